@@ -1,0 +1,96 @@
+//! Links the ES modules under `src/page` into self-contained expressions, so that building needs
+//! neither Node nor a bundler.
+//!
+//! Each `index.js` one folder down becomes `$OUT_DIR/<folder>.js`, as does each file of
+//! `src/page/main`. The expression's value is the object of that entry's exports. Only this subset
+//! of module syntax is understood: `import { a, b } from './x.js';` and `export` before a
+//! `function`, `class` or `const`, all at the start of a line, with no import cycles.
+
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+fn main() {
+    println!("cargo::rerun-if-changed=src/page");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let write = |entry: &Path, named_after: &Path| {
+        let name = Path::new(named_after.file_name().expect("a named file")).with_extension("js");
+        fs::write(out.join(name), link(entry)).expect("OUT_DIR is writable");
+    };
+    for folder in list("src/page").filter(|folder| folder.join("index.js").exists()) {
+        write(&folder.join("index.js"), &folder);
+    }
+    for file in list("src/page/main").filter(|file| file.extension() == Some("js".as_ref())) {
+        write(&file, &file);
+    }
+}
+
+fn list(folder: &str) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).expect("the page sources exist").map(|entry| entry.expect(folder).path())
+}
+
+fn link(entry: &Path) -> String {
+    let mut linker = Linker::default();
+    let index = linker.add(entry);
+    format!("(() => {{\n'use strict';\n{}return $m{index};\n}})()", linker.code)
+}
+
+#[derive(Default)]
+struct Linker {
+    linked: Vec<PathBuf>,
+    in_progress: Vec<PathBuf>,
+    code: String,
+}
+
+impl Linker {
+    /// Appends a module after its imports and returns the number in its variable's name.
+    fn add(&mut self, path: &Path) -> usize {
+        let path = path.canonicalize().unwrap_or_else(|e| panic!("{}: {e}", path.display()));
+        if let Some(index) = self.linked.iter().position(|known| *known == path) {
+            return index;
+        }
+        assert!(!self.in_progress.contains(&path), "import cycle: {:#?}", self.in_progress);
+        self.in_progress.push(path.clone());
+
+        let source = fs::read_to_string(&path).expect("page sources are UTF-8");
+        let mut lines = source.lines().filter(|line| !is_comment(line.trim()));
+        let (mut body, mut exports) = (String::new(), Vec::new());
+        while let Some(line) = lines.next() {
+            if let Some(start) = line.strip_prefix("import ") {
+                let mut import = start.to_owned();
+                while !import.ends_with(';') {
+                    import.push_str(lines.next().expect("an import ends in a semicolon"));
+                }
+                let (names, file) = import.split_once(" from ").expect("a named import");
+                let index = self.add(&path.with_file_name(file.trim_matches(['\'', ';'])));
+                let _ = writeln!(body, "const {} = $m{index};", names.replace(" as ", ": "));
+            } else if let Some(declaration) = line.strip_prefix("export ") {
+                exports.push(declared_name(declaration));
+                let _ = writeln!(body, "{declaration}");
+            } else {
+                let _ = writeln!(body, "{}", line.trim_start());
+            }
+        }
+
+        self.in_progress.pop();
+        self.linked.push(path);
+        let (index, exports) = (self.linked.len() - 1, exports.join(", "));
+        let _ =
+            writeln!(self.code, "const $m{index} = (() => {{\n{body}return {{ {exports} }};\n}})();");
+        index
+    }
+}
+
+/// Whole-line comments only. The formatter puts operators at the end of a line, so a line that
+/// starts with `* ` is always part of a block comment.
+fn is_comment(line: &str) -> bool {
+    let one_block = line.starts_with("/*") && line.find("*/").is_none_or(|at| at + 2 == line.len());
+    one_block || line.starts_with("//") || line.starts_with("* ") || matches!(line, "" | "*" | "*/")
+}
+
+fn declared_name(declaration: &str) -> &str {
+    declaration
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .find(|word| !matches!(*word, "" | "async" | "function" | "class" | "const"))
+        .expect("an export declares a name")
+}

@@ -1,0 +1,62 @@
+// One call from the bridge. It can stop to ask the bridge for something, and go on with the answer.
+
+import { PageError } from './errors.js';
+
+/** In a tab that has stopped painting, a frame never comes. */
+const LONGEST_FRAME_MS = 50;
+
+export class Call {
+  /** Whether the page may have been changed, after which the bridge never repeats the call. */
+  acted = false;
+
+  /**
+   * @param {Abilities} abilities
+   * @param {number} expires On this page's clock.
+   * @param {(question: Question) => Promise<any>} ask
+   */
+  constructor(abilities, expires, ask) {
+    this.abilities = abilities;
+    this.expires = expires;
+    this.ask = ask;
+  }
+
+  /** Call this right before the first thing that a person would call acting. */
+  commit() {
+    if (!this.acted && performance.now() > this.expires) {
+      throw new PageError('timeout', ['time ran out, and nothing was done'], 'raise --timeout');
+    }
+    this.acted = true;
+  }
+
+  /**
+   * Waits for `ms`, or less if `sooner` resolves. Hidden tabs throttle timers, and without DevTools
+   * a waiting script is lost in a navigation, so there the bridge keeps the time.
+   * @param {number} ms
+   * @param {Promise<unknown>} [sooner]
+   * @returns {Promise<unknown>}
+   */
+  pause(ms, sooner) {
+    if (document.hidden || !this.abilities.devtools) {
+      return this.ask({ pause: Math.ceil(sooner ? Math.min(ms, 10) : ms) });
+    }
+    return new Promise(resolve => {
+      setTimeout(resolve, ms);
+      sooner?.then(resolve);
+    });
+  }
+
+  /** @returns {Promise<unknown>} The next animation frame, or the next task where none will come. */
+  frame() {
+    if (document.hidden) return nextTask();
+    return this.pause(LONGEST_FRAME_MS, new Promise(resolve => requestAnimationFrame(resolve)));
+  }
+}
+
+/** @returns {Promise<unknown>} A turn of the event loop that hidden tabs do not throttle. */
+export function nextTask() {
+  return new Promise(resolve => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}

@@ -1,0 +1,98 @@
+// The page as one tree: through slots, open shadow roots and same-origin frames.
+// Nodes of another frame have other classes, so nothing here uses `instanceof`.
+
+/**
+ * @param {Node | null | undefined} node
+ * @returns {node is Element}
+ */
+export function isElement(node) {
+  return node?.nodeType === Node.ELEMENT_NODE;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Node | null | undefined} node
+ * @param {Tag} tag
+ * @returns {node is HTMLElementTagNameMap[Tag]}
+ */
+export function isTag(node, tag) {
+  return isElement(node) && node.localName === tag;
+}
+
+/**
+ * The element that `node` is drawn inside, within its own document.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function flatParent(node) {
+  const parent = /** @type {Element} */ (node).assignedSlot ?? node.parentNode;
+  if (isElement(parent)) return parent;
+  return parent?.nodeType === Node.DOCUMENT_FRAGMENT_NODE
+    ? (/** @type {ShadowRoot} */ (parent).host ?? null)
+    : null;
+}
+
+/**
+ * @param {Node} node
+ * @param {(element: Element) => unknown} test
+ * @returns {Element | null} The first of `node` and its flat ancestors that passes.
+ */
+export function flatClosest(node, test) {
+  let element = isElement(node) ? node : flatParent(node);
+  while (element && !test(element)) element = flatParent(element);
+  return element;
+}
+
+/**
+ * @param {Element} ancestor
+ * @param {Node} node
+ * @returns {boolean}
+ */
+export function flatContains(ancestor, node) {
+  return flatClosest(node, element => element === ancestor) !== null;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Document | null} Its document, if it is a frame that scripts can reach.
+ */
+export function frameDocument(element) {
+  const isFrame = element.localName === 'iframe' || element.localName === 'frame';
+  return isFrame ? /** @type {HTMLIFrameElement} */ (element).contentDocument : null;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null} The frame element that shows `node`, below this engine's document.
+ */
+export function ownerFrame(node) {
+  const owner = node.ownerDocument;
+  return owner === document ? null : (owner?.defaultView?.frameElement ?? null);
+}
+
+/** @returns {Element | null} The element that keys go to. */
+export function focusedElement() {
+  let element = document.activeElement;
+  while (element) {
+    const inner = (element.shadowRoot ?? frameDocument(element))?.activeElement;
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}
+
+/**
+ * @param {Document | ShadowRoot} [root]
+ * @returns {(Document | ShadowRoot)[]} `root`, and every open shadow root and reachable frame in it.
+ */
+export function allRoots(root = document) {
+  const roots = [root];
+  for (const scope of roots) {
+    const elements = scope.querySelectorAll('*');
+    for (let i = 0; i < elements.length; i++) {
+      const inner = elements[i].shadowRoot ?? frameDocument(elements[i]);
+      if (inner) roots.push(inner);
+    }
+  }
+  return roots;
+}
