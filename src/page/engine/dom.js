@@ -2,6 +2,21 @@
 // Nodes of another frame have other classes, so nothing here uses `instanceof`.
 
 /**
+ * A form's fields hide the form's own properties of the same name, so links are read this way.
+ * @template {keyof Node} Name
+ * @param {Name} name
+ * @returns {(node: Node) => Node[Name]}
+ */
+function nodeProperty(name) {
+  const get = /** @type {() => any} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get);
+  return node => get.call(node);
+}
+
+export const parentOf = nodeProperty('parentNode');
+export const firstChildOf = nodeProperty('firstChild');
+export const nextSiblingOf = nodeProperty('nextSibling');
+
+/**
  * @param {Node | null | undefined} node
  * @returns {node is Element}
  */
@@ -25,11 +40,19 @@ export function isTag(node, tag) {
  * @returns {Element | null}
  */
 export function flatParent(node) {
-  const parent = /** @type {Element} */ (node).assignedSlot ?? node.parentNode;
+  const parent = /** @type {Element} */ (node).assignedSlot ?? parentOf(node);
   if (isElement(parent)) return parent;
   return parent?.nodeType === Node.DOCUMENT_FRAGMENT_NODE
     ? (/** @type {ShadowRoot} */ (parent).host ?? null)
     : null;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null} Its flat parent or, at the top of a frame, that frame.
+ */
+export function pageParent(node) {
+  return flatParent(node) ?? ownerFrame(node);
 }
 
 /**
