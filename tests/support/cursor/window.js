@@ -1,0 +1,239 @@
+// One window of the simulated Cursor: its extension host, its tabs, and what a person sees and does.
+
+import { fork } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import net from 'node:net';
+import { until } from '../wait.js';
+import { workbenchCommands } from './commands.js';
+import { Tab } from './tab.js';
+
+const EXTENSION_HOST = new URL('extension-host.js', import.meta.url);
+
+const shortName = command => command.split('.').pop();
+
+export class Window {
+  /** Tabs by id, whoever owns them. */
+  tabs = new Map();
+  activeTab;
+  lastInteractedTab;
+  /** The text of the status bar item, or null. */
+  status = null;
+  /** Each `cursor.*` or `workbench.*` command received, as `{ name, args }`. Tests may empty it. */
+  calls = [];
+  /** Each message shown, as `{ message, choices, answer(choice), answered }`. */
+  prompts = [];
+  /** Set to `prompt => choice` to answer prompts as they come. */
+  onPrompt;
+  /** Set to `(call, proceed) => result` to delay, drop, fail or change commands. */
+  intercept;
+  /** How often a command took the keyboard focus from the person. */
+  focusTaken = 0;
+  /** Forwarding servers by the remote port that they stand for. */
+  forwards = new Map();
+
+  #host;
+  #context;
+  #cover;
+  #connected = Promise.resolve();
+  #commands = workbenchCommands(this);
+
+  constructor(cursor, folders, settings) {
+    Object.assign(this, { cursor, folders, settings, behaviour: cursor.behaviour });
+    this.shell = cursor.machine.shell.with({ cwd: folders[0] });
+    const twins = cursor.windows.filter(
+      other => other.#host && `${other.folders}` === `${folders}`,
+    );
+    const hash = createHash('md5').update(`${folders}`).digest('hex');
+    this.storageId = folders.length ? hash + (twins.length ? `-${twins.length}` : '') : null;
+    this.#startHost();
+  }
+
+  /** The port in the status bar. */
+  get port() {
+    return Number(/:(\d+)$/.exec(this.status)?.[1]) || undefined;
+  }
+
+  /** This window's entry in the registry. */
+  get bridge() {
+    return Object.values(this.cursor.machine.registry()).find(entry => entry.port === this.port);
+  }
+
+  /** Resolves with the registry entry once a bridge is up, other than the process `formerPid`. */
+  ready(formerPid) {
+    return until(`the bridge of ${this.folders}`, () => {
+      const { bridge } = this;
+      return bridge?.pid !== formerPid && bridge;
+    });
+  }
+
+  /** The oldest prompt that has no answer, once there is one. */
+  nextPrompt() {
+    return until('a prompt', () => this.prompts.find(prompt => !prompt.answered));
+  }
+
+  /** Runs one of the extension's commands, as from the palette. */
+  runCommand(id) {
+    this.#host.send({ kind: 'run', value: id });
+  }
+
+  changeSettings(changed) {
+    Object.assign(this.settings, changed);
+    this.#host.send({ kind: 'settings', value: changed });
+  }
+
+  changeFolders(folders) {
+    this.folders = folders;
+    this.#host.send({ kind: 'folders', value: folders });
+  }
+
+  /** Cuts a remote window off from its extension host, until the returned function is called. */
+  disconnect() {
+    let reconnect;
+    this.#connected = new Promise(resolve => (reconnect = resolve));
+    return reconnect;
+  }
+
+  async reload() {
+    await this.#stopHost(host => host.disconnect());
+    this.#startHost();
+  }
+
+  /** Kills the extension host, which gets no chance to deactivate. `reload` starts another. */
+  crash() {
+    return this.#stopHost(host => host.kill('SIGKILL'));
+  }
+
+  async close() {
+    await this.#stopHost(host => host.disconnect());
+    for (const server of this.forwards.values()) server.close();
+  }
+
+  /** Opens a tab, as the person does or, with an `owner`, as Cursor's agent does. */
+  async openTab({ id = randomBytes(3).toString('hex'), url, owner, headless, inactive } = {}) {
+    const tab = new Tab(this, { id, owner, headless });
+    await tab.create(await this.#browserContext());
+    this.tabs.set(id, tab);
+    if (!headless && !inactive) await this.showTab(tab);
+    if (url) await tab.navigate(url);
+    return tab;
+  }
+
+  async showTab(tab) {
+    this.activeTab = this.lastInteractedTab = tab.id;
+    await this.restack();
+  }
+
+  /** Puts the active tab in front, or the cover if the window is hidden. */
+  async restack() {
+    if (!this.#cover) return;
+    const shown = !this.behaviour.hidden && this.tabs.get(this.activeTab);
+    const { targetId } = shown || this.#cover;
+    await this.cursor.chromium.browser.send('Target.activateTarget', { targetId });
+  }
+
+  async closeTab(tab) {
+    this.tabs.delete(tab.id);
+    await tab.destroy();
+    const next = [...this.tabs.values()].findLast(other => !other.headless);
+    if (this.activeTab === tab.id && next) await this.showTab(next);
+  }
+
+  /** A browser window of its own, with a blank page that covers the tabs not in front. */
+  #browserContext() {
+    const { browser } = this.cursor.chromium;
+    return (this.#context ??= browser.send('Target.createBrowserContext').then(async context => {
+      await browser.send('Browser.setDownloadBehavior', { behavior: 'deny', ...context });
+      this.#cover = await browser.send('Target.createTarget', { url: 'about:blank', ...context });
+      return context;
+    }));
+  }
+
+  #startHost() {
+    const { folders, settings, storageId } = this;
+    const facts = JSON.stringify({ folders, settings, storageId, remote: this.behaviour.remote });
+    const host = fork(EXTENSION_HOST, [facts], {
+      env: this.cursor.machine.env,
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    host.on('message', async ({ id, method, args }) => {
+      await this.#connected;
+      const answer = await this.#answer(method, args).then(
+        result => ({ id, result }),
+        error => ({ id, error: error.message }),
+      );
+      // The host may have gone meanwhile.
+      host.send({ kind: 'answer', value: answer }, () => {});
+    });
+    this.#host = host;
+  }
+
+  async #stopHost(stop) {
+    const host = this.#host;
+    this.#host = undefined;
+    if (host?.connected) {
+      stop(host);
+      await once(host, 'exit');
+    }
+    this.status = null;
+  }
+
+  async #answer(method, [first, second]) {
+    switch (method) {
+      case 'status':
+        return void (this.status = first);
+      case 'commands':
+        return this.#availableCommands();
+      case 'execute':
+        return this.#execute(first, second);
+      case 'prompt':
+        return this.#prompt(first, second);
+      case 'forward':
+        return this.#forward(new URL(first));
+    }
+  }
+
+  #availableCommands() {
+    const { missingCommands } = this.behaviour;
+    return Object.keys(this.#commands).filter(id => !missingCommands.includes(shortName(id)));
+  }
+
+  #execute(id, args) {
+    if (id === 'setContext') return;
+    if (!this.#availableCommands().includes(id)) throw new Error(`command '${id}' not found`);
+    const call = { name: shortName(id), args };
+    this.calls.push(call);
+    const proceed = async () => this.#commands[id](...args);
+    return this.intercept ? this.intercept(call, proceed) : proceed();
+  }
+
+  #prompt(message, choices) {
+    return new Promise(resolve => {
+      const answer = choice => {
+        prompt.answered = true;
+        resolve(choice);
+      };
+      const prompt = { message, choices, answer, answered: false };
+      this.prompts.push(prompt);
+      if (this.onPrompt) answer(this.onPrompt(prompt));
+    });
+  }
+
+  async #forward(url) {
+    if (!this.behaviour.remote || !['localhost', '127.0.0.1'].includes(url.hostname))
+      return url.href;
+    const port = Number(url.port);
+    if (!this.forwards.has(port)) {
+      const server = net.createServer(near => {
+        const far = net.connect(port, '127.0.0.1').on('error', () => near.destroy());
+        near.on('error', () => far.destroy());
+        near.pipe(far).pipe(near);
+      });
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      this.forwards.set(port, server);
+    }
+    url.port = this.forwards.get(port).address().port;
+    return url.href;
+  }
+}
