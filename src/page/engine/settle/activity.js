@@ -1,0 +1,187 @@
+// Follows what one action started until it is over, and reports what went on meanwhile.
+
+import { query } from '../../shared/channel.js';
+import { nextTask } from '../call.js';
+import { mask } from '../debug/mask.js';
+import { documentsIn, faultsSince } from '../debug/records.js';
+import { allRoots } from '../dom.js';
+import { Additions } from './additions.js';
+import { Departures } from './departures.js';
+import { Motion } from './motion.js';
+import {
+  EAGER,
+  distinct,
+  isLoop,
+  isWorthMentioning,
+  isWorthWaiting,
+  nameWork,
+} from './patience.js';
+
+/**
+ * @typedef {import('../call.js').Call} Call
+ * @typedef {import('./patience.js').Wait} Wait
+ */
+
+export const POLL_MS = 4;
+/** Rendering that is over within this time is not worth another call from the bridge. */
+const GRACE_MS = 15;
+/** A loop of frames that has left the DOM alone for this long is drawing on a canvas, or idling. */
+const STILL_MS = 100;
+/**
+ * DevTools holds calls back while a navigation awaits its response. So when one gets through this
+ * long after the start, the navigation has ended without a document: a download, or a 204.
+ */
+const STRANDED_MS = 500;
+/** Without DevTools there is no such sign. */
+const STRANDED_BLIND_MS = 10_000;
+
+/** @param {DialogAnswer | null} [dialog] How to answer `confirm` and `prompt`. */
+export function watchActivity(dialog) {
+  return new Activity(dialog);
+}
+
+class Activity {
+  #started = performance.now();
+  /** When the input was done. */
+  #acted = 0;
+  #stopped = new AbortController();
+  #roots = allRoots();
+  #documents = documentsIn(this.#roots);
+  #additions = new Additions(this.#roots, this.#stopped.signal);
+  #departures = new Departures(this.#documents, this.#stopped.signal);
+  #motion = new Motion(this.#roots);
+  /** @type {Survey[]} */
+  #surveys = [];
+  #turns = -1;
+  /** The page has yet to hear of something in a frame: a scroll, or the end of a transition. */
+  #owesFrame = false;
+  #hasRequested = false;
+  /** @type {Wait[]} */
+  #pending = [];
+  /** @type {Wait[]} */
+  #unfollowed = [];
+
+  /** @param {DialogAnswer | null} [dialog] */
+  constructor(dialog) {
+    const options = { capture: true, passive: true, signal: this.#stopped.signal };
+    for (const page of this.#documents) {
+      query(page, 'startWatch', dialog);
+      page.addEventListener('scroll', () => (this.#owesFrame = true), options);
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {number} waitMs
+   * @returns {Promise<'settled' | 'busy' | 'navigating'>}
+   */
+  async settle(call, waitMs) {
+    const begun = performance.now();
+    this.#acted ||= begun;
+    this.#noticeStranding(call, begun);
+    // A form is submitted in a task of its own.
+    await nextTask();
+    for (;;) {
+      await nextTask();
+      const isRendering = this.#survey();
+      if (this.#departures.leaving) return 'navigating';
+      if (!this.#pending.length) return 'settled';
+      const waited = performance.now() - begun;
+      if (isRendering && waited < GRACE_MS) continue;
+      if (waited >= waitMs) return 'busy';
+      if (this.#owesFrame) {
+        this.#owesFrame = false;
+        await call.frame();
+      } else await call.pause(POLL_MS);
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {number} time
+   */
+  #noticeStranding(call, time) {
+    const { leaving } = this.#departures;
+    const limit = call.abilities.devtools ? STRANDED_MS : STRANDED_BLIND_MS;
+    if (!leaving || time - Math.max(leaving.at, this.#acted) < limit) return;
+    this.#departures.leaving = null;
+    this.#stranded = leaving.url;
+  }
+
+  /** @type {string | undefined} */
+  #stranded;
+
+  /** @returns {boolean} Whether all that is pending is the framework's next task. */
+  #survey() {
+    const time = performance.now();
+    const elapsed = time - this.#acted;
+    this.#surveys = this.#documents.map(page => query(page, 'surveyWatch')).filter(Boolean);
+    const work = this.#surveys.flatMap(({ pending }) => pending);
+    const isStill = time - Math.max(this.#additions.changedAt, this.#acted) > STILL_MS;
+    const followed = work.filter(
+      item =>
+        isWorthWaiting(item, elapsed, EAGER) && !(item.kind === 'frame' && isLoop(item) && isStill),
+    );
+    this.#hasRequested ||= work.some(({ kind }) => kind === 'request');
+    this.#unfollowed = work
+      .filter(item => !followed.includes(item) && isWorthMentioning(item))
+      .map(nameWork);
+    this.#pending = [
+      ...followed.map(nameWork),
+      ...this.#additions.files(),
+      ...this.#moving(elapsed),
+    ];
+    // These are guesses at unseen work, so work that we do see explains them away.
+    const isExplained = this.#pending.length > 0 || this.#unfollowed.length > 0;
+    const hasReacted = isExplained || this.#hasRequested || this.#additions.hasNewContent;
+    this.#pending.push(...this.#departures.waits(hasReacted));
+    if (!isExplained) this.#pending.push(...this.#additions.indicators());
+    return (
+      followed.length === this.#pending.length && followed.every(({ kind }) => kind === 'task')
+    );
+  }
+
+  /**
+   * @param {number} elapsed
+   * @returns {Wait[]}
+   */
+  #moving(elapsed) {
+    // Only the action's own code can have started an animation that is the action's.
+    const turns = this.#surveys.reduce((sum, survey) => sum + survey.turns, 0);
+    if (turns !== this.#turns) this.#motion.adoptNew();
+    this.#turns = turns;
+    const motion = this.#motion.check();
+    this.#owesFrame = motion === 'ended' || (this.#owesFrame && elapsed < EAGER.loops);
+    return motion !== 'none' || this.#owesFrame ? [{ what: 'an animation' }] : [];
+  }
+
+  report() {
+    const opened = [...this.#departures.opened(), ...this.#surveys.flatMap(({ opened }) => opened)];
+    const { leaving, downloads } = this.#departures;
+    return {
+      dialogs: maskDialogs(this.#surveys),
+      ...faultsSince(documentsIn(this.#roots), this.#started),
+      pending: distinct(this.#pending),
+      unfollowed: distinct(this.#unfollowed),
+      opened: opened.map(mask),
+      downloads: downloads.map(mask),
+      leavingFor: leaving ? mask(leaving.url) : undefined,
+      stranded: this.#stranded === undefined ? undefined : mask(this.#stranded),
+    };
+  }
+
+  stop() {
+    this.#stopped.abort();
+    for (const page of this.#documents) query(page, 'endWatch');
+  }
+}
+
+/**
+ * @param {Survey[]} surveys
+ * @returns {DialogRecord[]}
+ */
+export function maskDialogs(surveys) {
+  return surveys
+    .flatMap(({ dialogs }) => dialogs)
+    .map(dialog => ({ ...dialog, message: mask(dialog.message) }));
+}

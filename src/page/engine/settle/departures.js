@@ -1,0 +1,132 @@
+// Where an action sends the page: to another document, another route, a new tab or a download.
+
+import { isElement } from '../dom.js';
+
+/** @typedef {import('./patience.js').Wait} Wait */
+
+/** For how long a router that took over a link may load its next view in silence. */
+const ROUTER_MS = 1000;
+
+export class Departures {
+  /** @type {{ url: string, at: number } | null} The top document's navigation to another. */
+  leaving = null;
+  /** @type {string[]} */
+  downloads = [];
+  /** @type {Map<Element, Document>} Frames that are navigating, with the document they leave. */
+  #frames = new Map();
+  /** @type {{ event: Event, url: string, target: string, from: string, at: number }[]} */
+  #followed = [];
+
+  /**
+   * @param {Document[]} documents
+   * @param {AbortSignal} signal
+   */
+  constructor(documents, signal) {
+    for (const page of documents) {
+      const view = page.defaultView;
+      if (!view) continue;
+      view.addEventListener('click', event => this.#onClick(event), { capture: true, signal });
+      view.addEventListener('submit', event => this.#onSubmit(event), { capture: true, signal });
+      this.#watchNavigation(view, signal);
+    }
+  }
+
+  /**
+   * @param {Window} view
+   * @param {AbortSignal} signal
+   */
+  #watchNavigation(view, signal) {
+    const frame = view === window ? null : view.frameElement;
+    const navigation = /** @type {EventTarget} */ (Reflect.get(view, 'navigation'));
+    let announced = false;
+    /** @param {string} url */
+    const leave = url => {
+      if (frame) this.#frames.set(frame, view.document);
+      else this.leaving = { url, at: performance.now() };
+    };
+    /** @param {any} event A `NavigateEvent`. */
+    const onNavigate = ({ destination, downloadRequest }) => {
+      announced = true;
+      if (downloadRequest !== null) this.downloads.push(downloadRequest || destination.url);
+      else if (!destination.sameDocument && /^(?:https?|about|blob):/.test(destination.url)) {
+        leave(destination.url);
+      }
+    };
+    // A router may cancel the navigation, or turn it into one within the document.
+    const stay = () => {
+      if (frame) this.#frames.delete(frame);
+      else this.leaving = null;
+    };
+    navigation.addEventListener('navigate', onNavigate, { signal });
+    navigation.addEventListener('navigateerror', stay, { signal });
+    const onEntryChange = (/** @type {any} */ { navigationType }) => navigationType && stay();
+    navigation.addEventListener('currententrychange', onEntryChange, { signal });
+    // There is no `navigate` event on an opaque origin, or for a step back to another origin.
+    view.addEventListener('beforeunload', () => !announced && leave(''), { signal });
+  }
+
+  /** @param {MouseEvent} event */
+  #onClick(event) {
+    const path = /** @type {Node[]} */ (event.composedPath());
+    const link = /** @type {HTMLAnchorElement | undefined} */ (
+      path.find(node => isElement(node) && node.matches('a[href], area[href]'))
+    );
+    if (!link || link.hasAttribute('download') || !/^https?:/.test(link.href)) return;
+    const target = event.ctrlKey || event.metaKey ? '_blank' : link.getAttribute('target');
+    this.#follow(event, link, link.href, target);
+  }
+
+  /** @param {SubmitEvent} event */
+  #onSubmit(event) {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    /** @param {string} name */
+    const read = name => event.submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+    const url = URL.parse(read('action') ?? '', form.baseURI);
+    if (url && read('target')) this.#follow(event, form, url.href, read('target'));
+  }
+
+  /**
+   * @param {Event} event
+   * @param {Element} element
+   * @param {string} url
+   * @param {string | null} target
+   */
+  #follow(event, element, url, target) {
+    target ??= element.ownerDocument.querySelector('base[target]')?.getAttribute('target') ?? '';
+    this.#followed.push({ event, url, target, from: location.href, at: performance.now() });
+  }
+
+  /** @returns {string[]} The addresses of links and forms that asked for a new tab. */
+  opened() {
+    return this.#followed
+      .filter(({ event, target }) => !event.defaultPrevented && isNewTab(target))
+      .map(({ url }) => url);
+  }
+
+  /**
+   * @param {boolean} hasReacted Whether the page has shown or requested anything since the action.
+   * @returns {Wait[]}
+   */
+  waits(hasReacted) {
+    /** @type {Wait[]} */
+    const waits = [];
+    for (const [frame, left] of this.#frames) {
+      const shown = /** @type {HTMLIFrameElement} */ (frame).contentDocument;
+      if (shown === left || (shown && shown.readyState !== 'complete'))
+        waits.push({ what: 'a frame' });
+    }
+    const isRouting = this.#followed.some(({ event, url, from, at }) => {
+      const isElsewhere = url.startsWith(`${location.origin}/`) && url.replace(/#$/, '') !== from;
+      const isWaiting = location.href === from && performance.now() - at < ROUTER_MS;
+      return event.defaultPrevented && isElsewhere && isWaiting;
+    });
+    if (isRouting && !hasReacted) waits.push({ what: "the page's router" });
+    return waits;
+  }
+}
+
+/** @param {string} target */
+function isNewTab(target) {
+  if (/^(?:|_self|_top|_parent)$/i.test(target) || target === window.name) return false;
+  return !document.querySelector(`:is(iframe, frame)[name="${CSS.escape(target)}"]`);
+}

@@ -1,0 +1,89 @@
+// Follows a fresh page until it shows its content.
+
+import { query } from '../../shared/channel.js';
+import { nextTask } from '../call.js';
+import { documentsIn, faultsSince } from '../debug/records.js';
+import { POLL_MS, maskDialogs } from './activity.js';
+import { BRIEF, EAGER, distinct, isWorthWaiting, nameWork } from './patience.js';
+import { isBlank, loadingIndicator } from './placeholders.js';
+
+/** @typedef {import('./patience.js').Wait} Wait */
+
+/** A blank page gets this long after its last file to draw, since an import in flight is unseen. */
+const BLANK_MS = 1000;
+
+/**
+ * @param {import('../call.js').Call} call
+ * @param {{ waitMs: number }} args
+ * @returns {Promise<{ progress: 'loading' | 'busy' | 'settled', status?: number, activity?: object }>}
+ *   `loading` until the page's own scripts have run.
+ */
+export async function followLoad(call, { waitMs }) {
+  const end = performance.now() + waitMs;
+  for (;;) {
+    await nextTask();
+    const [timing] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType('navigation')
+    );
+    const status = timing?.responseStatus || undefined;
+    const isParsed = document.readyState === 'complete' || timing?.domContentLoadedEventEnd > 0;
+    /** @type {Survey | null | undefined} */
+    const survey = query(document, 'surveyWatch');
+    const pending = isParsed ? awaited(survey, timing?.domContentLoadedEventEnd ?? 0) : null;
+    if (pending?.length === 0 || performance.now() >= end) {
+      if (!pending) return { progress: 'loading', status };
+      const activity = reportLoad(survey, pending);
+      if (!pending.length) query(document, 'endWatch');
+      return { progress: pending.length ? 'busy' : 'settled', status, activity };
+    }
+    await call.pause(POLL_MS);
+  }
+}
+
+/**
+ * @param {Survey | null | undefined} survey
+ * @param {number} parsedAt
+ * @returns {Wait[]}
+ */
+function awaited(survey, parsedAt) {
+  /** @param {import('./patience.js').Patience} patience */
+  const worthWaiting = patience =>
+    (survey?.pending ?? [])
+      .filter(work => isWorthWaiting(work, performance.now() - parsedAt, patience))
+      .map(nameWork);
+  const waits = worthWaiting(BRIEF);
+  // An `async` script may be the one that makes the page work.
+  if (document.readyState !== 'complete') waits.push({ what: "the page's files" });
+  if (waits.length || !document.scripts.length || !document.body) return waits;
+  const blank = isBlank(document.body);
+  const more = worthWaiting(EAGER);
+  if (more.length) return blank || loadingIndicator(document.body) !== null ? more : [];
+  return blank && mayStillDraw(parsedAt) ? [{ what: 'content on a blank page' }] : [];
+}
+
+/** @param {number} parsedAt */
+function mayStillDraw(parsedAt) {
+  if (query(document, 'readConsole', { errorsOnly: true })?.records.length) return false;
+  /** @type {RequestSummary[]} */
+  const requests = query(document, 'readRequests', {})?.records ?? [];
+  const lastFile = Math.max(parsedAt, ...requests.map(({ time, ms }) => time + (ms ?? 0)));
+  return performance.now() - lastFile < BLANK_MS;
+}
+
+/**
+ * @param {Survey | null | undefined} survey
+ * @param {Wait[]} pending
+ */
+function reportLoad(survey, pending) {
+  // A page restored from the back-forward cache has no watch, and nothing new to report.
+  if (!survey) return { pending };
+  const faults = faultsSince(documentsIn([document]), survey.started);
+  const open = survey.pending.filter(({ kind, repeats }) => kind === 'request' && repeats < 2);
+  return {
+    dialogs: maskDialogs([survey]),
+    ...faults,
+    // The page's own status has a place of its own in the reply.
+    failedRequests: faults.failedRequests.filter(({ type }) => type !== 'document'),
+    pending: distinct([...pending, ...open.map(nameWork)]),
+  };
+}

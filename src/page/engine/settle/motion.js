@@ -1,0 +1,62 @@
+// The transitions and animations that an action started and that change what can be seen.
+
+/** Anything longer is a show, or the count-down bar of a toast. */
+const LONGEST_MS = 1000;
+const DECORATION =
+  /color$|^(?:background|border|outline|stroke|fill|textDecoration)|shadow$|filter$|^(?:offset|computedOffset|easing|composite)$/i;
+const MOVEMENT = /^(?:transform|scale|translate|rotate)$/;
+const CONTROL = 'button, a, input, label, summary, [role="button"], [role="switch"], [role="tab"]';
+
+export class Motion {
+  /** @type {Set<Animation>} */
+  #known;
+  /** @type {Animation[]} */
+  #followed = [];
+  #roots;
+
+  /** @param {(Document | ShadowRoot)[]} roots */
+  constructor(roots) {
+    this.#roots = roots;
+    this.#known = new Set(this.#all());
+  }
+
+  #all() {
+    return this.#roots.flatMap(root => root.getAnimations());
+  }
+
+  /** Takes the animations that have begun since the last look for the action's. */
+  adoptNew() {
+    for (const animation of this.#all()) {
+      if (this.#known.has(animation)) continue;
+      this.#known.add(animation);
+      if (!matters(animation)) continue;
+      // A hidden tab leaves a transition at its start, and what it reveals unseen, for ever.
+      if (document.hidden) animation.finish();
+      else this.#followed.push(animation);
+    }
+  }
+
+  /** @returns {'running' | 'ended' | 'none'} `ended` once, when the last one has stopped. */
+  check() {
+    if (!this.#followed.length) return 'none';
+    this.#followed = this.#followed.filter(({ playState }) => playState === 'running');
+    return this.#followed.length ? 'running' : 'ended';
+  }
+}
+
+/** @param {Animation} animation */
+function matters(animation) {
+  const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
+  const target = effect?.target;
+  if (!effect || !target || effect.pseudoElement) return false;
+  if (animation.playState !== 'running' || !animation.playbackRate) return false;
+  const { endTime } = effect.getComputedTiming();
+  if (typeof endTime !== 'number' || endTime > LONGEST_MS) return false;
+  // A ripple, a turning chevron or the thumb of a switch.
+  const control = target.closest(CONTROL);
+  if (control && control !== target && !target.textContent?.trim()) return false;
+  return effect
+    .getKeyframes()
+    .flatMap(keyframe => Object.keys(keyframe))
+    .some(property => !DECORATION.test(property) && !(control && MOVEMENT.test(property)));
+}

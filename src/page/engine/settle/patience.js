@@ -1,0 +1,99 @@
+// Which unfinished work is worth waiting for, and what to call it in a reply.
+
+import { mask } from '../debug/mask.js';
+
+/**
+ * @typedef {{ what: string, detail?: string }} Wait Our own words, and text from the page.
+ * @typedef {object} Patience All in milliseconds.
+ * @property {number} timer The longest delay that is waited for.
+ * @property {number} loops For how long work that repeats itself is followed.
+ * @property {number} request
+ * @property {number} reply From a stream, a socket or a worker, none of which owes one.
+ */
+
+/** @type {Patience} After an action, and for a page that does not show its content yet. */
+export const EAGER = { timer: 1000, loops: 1000, request: Infinity, reply: 500 };
+/** @type {Patience} For a fresh page that looks finished. Its timers are clocks and its sockets feeds. */
+export const BRIEF = { timer: 100, loops: 0, request: 1000, reply: 0 };
+
+/** The bridge stops waiting at about this time, so a timer due later is no use. */
+const CAP_MS = 2000;
+/** Shorter delays only yield to the browser, and a finite job may do that many times. */
+const YIELD_MS = 20;
+/** A longer timer is a time-out or a refresh, not the next step of an action. */
+const LONGEST_MENTIONED_MS = 10_000;
+
+/** @param {WorkFacts} work */
+export function isLoop({ kind, delay, repeats }) {
+  if (kind === 'task') return repeats >= 200;
+  // A request counts twice, for its head and its body.
+  if (kind === 'request' || kind === 'stream') return repeats >= 6;
+  if (kind === 'frame') return repeats >= 2;
+  return repeats >= (delay < YIELD_MS ? 10 : 1);
+}
+
+/**
+ * @param {WorkFacts} work
+ * @param {number} elapsed Since the waiting began.
+ * @param {Patience} patience
+ * @returns {boolean}
+ */
+export function isWorthWaiting(work, elapsed, patience) {
+  const { kind, delay, age } = work;
+  const untilDue = Math.max(0, delay - age);
+  if (isLoop(work) && Math.max(delay, elapsed + untilDue) >= patience.loops) return false;
+  switch (kind) {
+    case 'timer':
+    case 'interval':
+      return delay <= patience.timer && elapsed + untilDue < CAP_MS;
+    case 'request':
+      return age < patience.request;
+    case 'stream':
+    case 'reply':
+      return age < patience.reply;
+    case 'frame':
+      // A hidden tab draws no frames.
+      return !document.hidden;
+    case 'task':
+      return true;
+  }
+}
+
+/**
+ * @param {WorkFacts} work Unfinished, and not waited for.
+ * @returns {boolean} Whether it may yet explain a page that has not changed.
+ */
+export function isWorthMentioning({ kind, delay }) {
+  return kind === 'frame' ? document.hidden : kind !== 'task' && delay <= LONGEST_MENTIONED_MS;
+}
+
+/**
+ * @param {WorkFacts} work
+ * @returns {Wait}
+ */
+export function nameWork(work) {
+  const { kind, label, delay } = work;
+  switch (kind) {
+    case 'request':
+      return { what: 'request', detail: mask(label) };
+    case 'timer':
+    case 'interval':
+      return { what: `a timer ${isLoop(work) ? 'every' : 'of'} ${Math.round(delay)} ms` };
+    case 'frame':
+      return { what: `an animation frame${document.hidden ? ' (the tab is hidden)' : ''}` };
+    case 'stream':
+      return { what: 'a stream' };
+    case 'reply':
+      return { what: 'an answer from', detail: label };
+    case 'task':
+      return { what: 'rendering' };
+  }
+}
+
+/**
+ * @param {Wait[]} waits
+ * @returns {Wait[]} The first few that differ.
+ */
+export function distinct(waits) {
+  return [...new Map(waits.map(wait => [wait.what + wait.detail, wait])).values()].slice(0, 5);
+}

@@ -1,0 +1,49 @@
+// The recorder: the one part of us that lives in the page's own world. It notes what the page logs,
+// requests and schedules, and answers the engine's questions about that.
+
+import { query, serveQueries } from '../shared/channel.js';
+import { componentsOf } from './components.js';
+import { clearConsole, readConsole, recordConsole } from './console.js';
+import { devServerState, followDevServer } from './dev-server.js';
+import { interceptDialogs, recordDialogs } from './dialogs.js';
+import { recordFetch } from './fetch.js';
+import { addMocks, clearMocks, listMocks } from './mocks.js';
+import { arrival } from './natives.js';
+import { clearRequests, expectOwnRequest, readRequest, readRequests } from './requests.js';
+import { flushResources, recordResources } from './resources.js';
+import { followScheduling } from './scheduling.js';
+import { endWatch, startWatch, surveyWatch, watchLoad } from './work.js';
+import { recordXhr } from './xhr.js';
+
+if (!query(document, 'hello')) {
+  watchLoad();
+  followScheduling();
+  recordConsole();
+  recordDialogs();
+  recordFetch();
+  recordXhr();
+  recordResources(followDevServer());
+  serveQueries({
+    hello: () => arrival,
+    startWatch: dialog => interceptDialogs(startWatch(), dialog),
+    surveyWatch,
+    endWatch,
+    readConsole,
+    clearConsole,
+    readRequests: wanted => {
+      flushResources();
+      return readRequests(wanted);
+    },
+    readRequest,
+    clearRequests,
+    expectOwnRequest,
+    addMocks,
+    listMocks,
+    clearMocks,
+    devServerState: () => {
+      flushResources();
+      return devServerState();
+    },
+    componentsOf: (_, element) => componentsOf(element),
+  });
+}

@@ -1,0 +1,68 @@
+// The rules by which the page's fetch and XHR calls are answered in its server's place.
+
+const WITHOUT_BODY = [204, 205, 304];
+
+/** @type {(MockRule & { hits: number })[]} The latest rule that matches wins. */
+let rules = [];
+
+/** @param {MockRule[]} added Each replaces an earlier rule with its pattern. */
+export function addMocks(added) {
+  for (const rule of added) {
+    rules = [...rules.filter(({ pattern }) => pattern !== rule.pattern), { ...rule, hits: 0 }];
+  }
+}
+
+export function listMocks() {
+  return rules;
+}
+
+export function clearMocks() {
+  rules = [];
+}
+
+/**
+ * @param {RequestSummary} request Marked if a rule takes it.
+ * @returns {MockRule | undefined}
+ */
+export function findMock(request) {
+  const rule = rules.findLast(({ pattern }) => matches(pattern, request.url));
+  if (rule) {
+    rule.hits++;
+    request.mocked = true;
+  }
+  return rule;
+}
+
+/**
+ * @param {MockRule} rule
+ * @returns {{ status: number, body: string | null, headers: [string, string][] } | null} Null for a
+ *   rule that only delays the real request.
+ */
+export function mockedReply(rule) {
+  if (rule.status == null && rule.body == null) return null;
+  const status = rule.status ?? 200;
+  const body = WITHOUT_BODY.includes(status) ? null : (rule.body ?? '');
+  const type = /^\s*[[{]/.test(body ?? '') ? 'application/json' : 'text/plain';
+  return { status, body, headers: [['content-type', type]] };
+}
+
+/**
+ * A pattern without `*` is a substring. One with `*` describes the end of the address, with or
+ * without its query, so that `/api/*` needs no origin.
+ * @param {string} pattern
+ * @param {string} url
+ */
+function matches(pattern, url) {
+  if (!pattern.includes('*')) return url.includes(pattern);
+  const pieces = pattern.split('*');
+  const ending = /** @type {string} */ (pieces.pop());
+  return [url, url.split(/[?#]/)[0]].some(address => {
+    let from = 0;
+    for (const piece of pieces) {
+      const at = address.indexOf(piece, from);
+      if (at < 0) return false;
+      from = at + piece.length;
+    }
+    return address.slice(from).endsWith(ending);
+  });
+}

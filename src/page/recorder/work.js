@@ -1,0 +1,200 @@
+// Tells the work that an action (or a load) started from what the page was doing anyway.
+//
+// Every wrapped callback announces its cause before it runs: a piece of watched work, or null for
+// background. Whatever it schedules inherits that cause.
+
+import { arrival, now } from './natives.js';
+
+/**
+ * @typedef {Omit<WorkFacts, 'age'> & {
+ *   watch: Watch,
+ *   started: number,
+ *   ancestry: Map<string, number>,
+ *   source?: EventTarget,
+ *   endless?: boolean,
+ * }} Work `source` will send the awaited message; `endless` marks a response that is an open stream.
+ */
+
+/** A watch whose engine has gone quiet must not go on answering a person's dialogs. */
+const FIRST_LEASE_MS = 30_000;
+const LEASE_MS = 3000;
+/** JavaScript has no async context, so a cause is kept for this many turns of the microtask queue. */
+const MICROTASK_TURNS = 300;
+const LONGEST_ANCESTRY = 32;
+const MOST_LISTED = 200;
+/** For the work that an interval starts, which repeats however new it looks. */
+const ALWAYS = 1e6;
+
+const INPUT_EVENTS = (
+  'pointerover pointermove pointerdown pointerup mouseover mousemove mousedown mouseup click ' +
+  'dblclick auxclick contextmenu wheel scroll keydown keyup beforeinput input change submit ' +
+  'focusin focusout dragstart drop dragend popstate hashchange'
+).split(' ');
+const RECURRING_EVENTS = new Set(['message', 'timeupdate', 'progress', 'animationiteration']);
+
+export class Watch {
+  started = now();
+  expires = this.started + FIRST_LEASE_MS;
+  /** @type {Set<Work>} */
+  pending = new Set();
+  turns = 0;
+  /** @type {DialogRecord[]} */
+  dialogs = [];
+  /** @type {string[]} */
+  opened = [];
+  /** @type {DialogAnswer | null} Null while dialogs are left to the person. */
+  answer = null;
+  ended = new AbortController();
+  /** @type {Work} */
+  root = {
+    kind: 'task',
+    label: '',
+    delay: 0,
+    repeats: 0,
+    watch: this,
+    started: this.started,
+    ancestry: new Map(),
+  };
+}
+
+/** @type {Watch | null} */
+let watch = null;
+/** @type {Work | null | undefined} Undefined when no wrapped callback is running. */
+let announced;
+let turnsLeft = 0;
+/** @type {Event | null} */
+let lastInput = null;
+
+export function activeWatch() {
+  if (watch && now() > watch.expires) endWatch();
+  return watch;
+}
+
+export function watchLoad() {
+  const load = (watch = new Watch());
+  load.started = 0;
+  addEventListener('load', () => (load.expires = now() + LEASE_MS), { once: true });
+  addEventListener('pagehide', endWatch);
+}
+
+export function startWatch() {
+  endWatch();
+  const action = (watch = new Watch());
+  /** @param {Event} event */
+  const onInput = event => {
+    lastInput = event;
+    announce(action.root);
+  };
+  const options = { capture: true, passive: true, signal: action.ended.signal };
+  for (const type of INPUT_EVENTS) addEventListener(type, onInput, options);
+  return action;
+}
+
+export function endWatch() {
+  watch?.ended.abort();
+  watch?.pending.clear();
+  watch = lastInput = null;
+}
+
+/** @returns {Survey | null} */
+export function surveyWatch() {
+  if (!watch) return null;
+  // On a host without isolated worlds, the engine's own waiting passes through our wrappers.
+  announce(null);
+  const time = now();
+  watch.expires = Math.max(time + LEASE_MS, document.readyState === 'complete' ? 0 : watch.expires);
+  const pending = [...watch.pending].slice(-MOST_LISTED).map(work => {
+    const { kind, label, delay, repeats } = work;
+    return { kind, label, delay, repeats, age: time - work.started };
+  });
+  const { started, turns, dialogs, opened } = watch;
+  return { started, pending, turns, dialogs, opened };
+}
+
+/** @param {Work | null} cause Of the code that is about to run. */
+export function announce(cause) {
+  if (!cause && !watch) return;
+  if (cause) cause.watch.turns++;
+  announced = cause;
+  const isCounting = turnsLeft > 0;
+  turnsLeft = MICROTASK_TURNS;
+  if (!isCounting) forgetAfterMicrotasks();
+}
+
+async function forgetAfterMicrotasks() {
+  while (--turnsLeft > 0) await undefined;
+  announced = undefined;
+}
+
+/** @returns {Work | null} What caused the running code, which may outlive its watch. */
+export function currentCause() {
+  if (announced !== undefined) return announced;
+  if (!watch) return null;
+  if (lastInput?.eventPhase) return watch.root;
+  const { event } = window;
+  if (event && RECURRING_EVENTS.has(event.type)) return awaiting(watch, event.target);
+  // Observers and other events are taken for the action's. A late recorder cannot afford that,
+  // since timers older than itself would look the same.
+  return arrival.late ? null : watch.root;
+}
+
+/**
+ * @param {Watch} watch
+ * @param {EventTarget | null} sender
+ * @returns {Work | null}
+ */
+function awaiting(watch, sender) {
+  const isPort = sender instanceof MessagePort;
+  const waits = [...watch.pending];
+  return waits.findLast(work => (isPort ? work.kind === 'task' : work.source === sender)) ?? null;
+}
+
+/**
+ * @param {WorkFacts['kind']} kind
+ * @param {string} label
+ * @param {number} [delay]
+ * @param {Work | null} [cause]
+ * @returns {Work | null} Null for background work.
+ */
+export function begin(kind, label, delay = 0, cause = activeWatch() && currentCause()) {
+  if (!watch || cause?.watch !== watch) return null;
+  const key = `${kind} ${label} ${delay}`;
+  const seen = cause.ancestry.get(key) ?? 0;
+  const ancestry = new Map(cause.ancestry);
+  if (seen || ancestry.size < LONGEST_ANCESTRY) ancestry.set(key, seen + 1);
+  const repeats = kind === 'interval' || cause.repeats === ALWAYS ? ALWAYS : seen;
+  const { endless } = cause;
+  const work = { kind, label, delay, repeats, watch, started: now(), ancestry, endless };
+  watch.pending.add(work);
+  return work;
+}
+
+/** @param {Work | null | undefined} work */
+export function drop(work) {
+  work?.watch.pending.delete(work);
+}
+
+/** @param {Work | null} work It is over, and the code that waited for it runs next. */
+export function finish(work) {
+  drop(work);
+  announce(work);
+}
+
+/**
+ * @template Value
+ * @param {Promise<Value>} promise
+ * @param {Work | null} work
+ * @returns {Promise<Value>} For the page to use instead, so that a rejection stays unhandled.
+ */
+export function finishWith(promise, work) {
+  return promise.then(
+    value => {
+      finish(work);
+      return value;
+    },
+    cause => {
+      finish(work);
+      throw cause;
+    },
+  );
+}
