@@ -7,6 +7,7 @@ import { clearConsole, readConsole, recordConsole } from './console.js';
 import { devServerState, followDevServer } from './dev-server.js';
 import { interceptDialogs, recordDialogs } from './dialogs.js';
 import { recordFetch } from './fetch.js';
+import { listeningIn, watchListeners } from './listeners.js';
 import { addMocks, clearMocks, listMocks } from './mocks.js';
 import { arrival } from './natives.js';
 import { clearRequests, expectOwnRequest, readRequest, readRequests } from './requests.js';
@@ -18,6 +19,7 @@ import { recordXhr } from './xhr.js';
 if (!query(document, 'hello')) {
   watchLoad();
   followScheduling();
+  watchListeners();
   recordConsole();
   recordDialogs();
   recordFetch();
@@ -44,6 +46,7 @@ if (!query(document, 'hello')) {
       flushResources();
       return devServerState();
     },
+    listeners: (_, root) => listeningIn(root),
     componentsOf: (_, element) => componentsOf(element),
   });
 }

@@ -1,0 +1,219 @@
+// Accessible names, worked out as Chromium does where it and the specification differ.
+
+import { firstChildOf, isElement, isTag, nextSiblingOf } from '../dom.js';
+import { labelledBy, labelsOf } from './labels.js';
+import { inOnePass } from './pass.js';
+import { CELL_ROLES, CHECKABLE_ROLES, FIELD_ROLES, roleOf, setOf } from './roles.js';
+import { isSecretField } from './secrets.js';
+import { valueOf } from './states.js';
+import { squeeze } from './strings.js';
+
+/** A name stops growing after this many nodes, so that nested controls cost no more than flat. */
+const MOST_NODES = 400;
+
+const NAMED_BY_CONTENT = new Set([
+  ...CHECKABLE_ROLES,
+  ...CELL_ROLES,
+  ...setOf('button heading link menuitem option tab tooltip treeitem'),
+]);
+
+const CONTAINERS = [
+  'alert alertdialog application article banner complementary contentinfo dialog document feed',
+  'figure form grid group img listbox log main menu menubar navigation radiogroup search separator',
+  'status tablist tabpanel timer toolbar tree treegrid',
+];
+/** Their content is not part of the name of anything around them. */
+const KEEP_CONTENT = setOf(CONTAINERS.join(' '));
+
+const CAPTION_TAGS = new Map([
+  ['fieldset', 'legend'],
+  ['table', 'caption'],
+  ['svg', 'title'],
+]);
+
+/**
+ * @typedef {object} Naming
+ * @property {Element} subject
+ * @property {number} nodesLeft
+ * @property {boolean} referenced Inside what `aria-labelledby` points at.
+ * @property {boolean} withHidden That was itself hidden, so what it holds counts even so.
+ */
+
+/**
+ * @param {Element} element
+ * @param {string} [role] Its role, where that is at hand.
+ * @returns {string}
+ */
+export function nameOf(element, role = roleOf(element)) {
+  /** @type {Naming} */
+  const naming = { subject: element, nodesLeft: MOST_NODES, referenced: false, withHidden: false };
+  return inOnePass(
+    () =>
+      squeeze(givenName(element, naming) ?? '') ||
+      (NAMED_BY_CONTENT.has(role) && squeeze(contentOf(element, naming))) ||
+      squeeze(lastResort(element)),
+  );
+}
+
+/**
+ * @param {Element} element
+ * @param {'::before' | '::after'} pseudo
+ * @returns {string} The text that a style sheet puts there.
+ */
+export function generatedText(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible')
+    return '';
+  let text = '';
+  // What follows a slash is the alternative text, which replaces what is drawn.
+  for (const [token] of content.matchAll(
+    /[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g,
+  )) {
+    if (token === '/') text = '';
+    else if (token.startsWith('"')) text += token.slice(1, -1);
+  }
+  text = text.replace(
+    /\\([\da-f]{1,6}) ?|\\(.)/g,
+    (_, code, literal) => literal ?? String.fromCodePoint(parseInt(code, 16)),
+  );
+  return text && style.display !== 'inline' ? ` ${text} ` : text;
+}
+
+/**
+ * @param {Element} element
+ * @param {Naming} naming
+ * @returns {string | null} The name that its markup gives it, apart from content and tooltip.
+ */
+function givenName(element, naming) {
+  if (!naming.referenced) {
+    const parts = labelledBy(element).map(label => referencedText(label, naming));
+    if (parts.some(part => part.trim())) return parts.join(' ');
+  }
+  const label = element.getAttribute('aria-label');
+  if (label?.trim()) return label;
+  if (element === naming.subject) {
+    const parts = labelsOf(element).map(each => textOf(each, naming));
+    if (parts.some(part => part.trim())) return parts.join(' ');
+  }
+  return nativeName(element, naming);
+}
+
+/**
+ * @param {Element} label
+ * @param {Naming} naming
+ */
+function referencedText(label, naming) {
+  const withHidden =
+    !label.checkVisibility({ visibilityProperty: true }) || label.ariaHidden === 'true';
+  const inner = { ...naming, referenced: true, withHidden };
+  if (label !== naming.subject) return textOf(label, inner);
+  return givenName(label, inner) ?? contentOf(label, inner);
+}
+
+/**
+ * @param {Element} element
+ * @param {Naming} naming
+ * @returns {string | null}
+ */
+function nativeName(element, naming) {
+  const tag = element.localName;
+  if (tag === 'img' || tag === 'area') return element.getAttribute('alt');
+  if (tag === 'option' || tag === 'optgroup') return element.getAttribute('label');
+  if (tag === 'input') return buttonCaption(/** @type {HTMLInputElement} */ (element));
+  const captionTag = CAPTION_TAGS.get(tag);
+  const caption = captionTag && element.querySelector(`:scope > ${captionTag}`);
+  if (!caption) return null;
+  return tag === 'svg' ? caption.textContent : contentOf(caption, naming);
+}
+
+/** @param {HTMLInputElement} input */
+function buttonCaption(input) {
+  const value = input.getAttribute('value');
+  switch (input.type) {
+    case 'button':
+      return value;
+    case 'submit':
+      return value ?? 'Submit';
+    case 'reset':
+      return value ?? 'Reset';
+    case 'image':
+      return input.alt || value || input.title || 'Submit';
+    case 'file':
+      return input.title || (input.multiple ? 'Choose Files' : 'Choose File');
+    default:
+      return null;
+  }
+}
+
+/** @param {Element} element */
+function lastResort(element) {
+  return (
+    element.getAttribute('title')?.trim() ||
+    element.getAttribute('placeholder') ||
+    element.getAttribute('aria-placeholder') ||
+    ''
+  );
+}
+
+/**
+ * @param {Element} element
+ * @param {Naming} naming
+ * @returns {string} What it adds to the name of something else, with the spaces that set it off.
+ */
+function textOf(element, naming) {
+  const tag = element.localName;
+  if (element === naming.subject || /^(script|style|noscript|template|title|desc)$/.test(tag))
+    return '';
+  const { display, visibility } = getComputedStyle(element);
+  if (!naming.withHidden && (display === 'none' || element.ariaHidden === 'true')) return '';
+  if (tag === 'br') return ' ';
+  const gap = display === 'inline' || display === 'contents' ? '' : ' ';
+  if (visibility !== 'visible' && !naming.withHidden) {
+    return gap + childrenText(element, naming, false) + gap;
+  }
+
+  const role = roleOf(element, tag);
+  if (FIELD_ROLES.has(role) || role === 'progressbar' || role === 'meter') {
+    const value = isSecretField(element) ? '' : valueOf(element, role);
+    return ` ${value || (givenName(element, naming) ?? lastResort(element))} `;
+  }
+  const given = givenName(element, naming);
+  if (given) return ` ${given} `;
+  // Chromium treats the plain tags behind these roles as mere layout.
+  const keeps = KEEP_CONTENT.has(role) && !/^(svg|details|header|footer|form)$/.test(tag);
+  const content = keeps && !naming.referenced ? '' : contentOf(element, naming);
+  const tooltip = content.trim() || !role ? null : element.getAttribute('title');
+  return tooltip ? ` ${tooltip} ` : gap + content + gap;
+}
+
+/**
+ * @param {Element} element
+ * @param {Naming} naming
+ * @returns {string}
+ */
+function contentOf(element, naming) {
+  const text = childrenText(element, naming, true);
+  return generatedText(element, '::before') + text + generatedText(element, '::after');
+}
+
+/**
+ * @param {Element} element
+ * @param {Naming} naming
+ * @param {boolean} showsText
+ * @returns {string}
+ */
+function childrenText(element, naming, showsText) {
+  let text = '';
+  /** @param {Node} node */
+  const add = node => {
+    if (naming.nodesLeft-- <= 0) return;
+    if (isElement(node)) text += textOf(node, naming);
+    else if (showsText && node.nodeType === Node.TEXT_NODE) text += node.nodeValue;
+  };
+  const slotted = isTag(element, 'slot') ? element.assignedNodes() : [];
+  slotted.forEach(add);
+  let node = slotted.length ? null : firstChildOf(element.shadowRoot ?? element);
+  for (; node && naming.nodesLeft > 0; node = nextSiblingOf(node)) add(node);
+  return text;
+}

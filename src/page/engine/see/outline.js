@@ -1,0 +1,416 @@
+// The page as a tree of lines: its controls, its headings, its text and the groups that matter.
+
+import { frameDocument, isTag } from '../dom.js';
+import { Clickables, hintOf } from './clickables.js';
+import { shownValue } from './describe.js';
+import {
+  Item,
+  adopt,
+  areBrief,
+  areFew,
+  flatten,
+  foldListItem,
+  foldRow,
+  haveOwnText,
+  operableIn,
+  textIn,
+  withoutEcho,
+} from './items.js';
+import { generatedText, nameOf } from './names.js';
+import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, roleOf, setOf } from './roles.js';
+import { statesOf, validationMessage } from './states.js';
+import { squeeze } from './strings.js';
+import { isMuted, isStyledInput, isVisible } from './visibility.js';
+import { Walk, flowOf, isSetOff } from './walk.js';
+
+/** @typedef {import('./walk.js').Box} Box */
+/** @typedef {import('./clickables.js').Sign} Sign */
+
+const GROUPS = [
+  'alert alertdialog article banner complementary contentinfo dialog log menu menubar navigation',
+  'radiogroup status tablist tabpanel timer toolbar tooltip tree',
+];
+/** Roles that get a line whenever they hold something. */
+const ALWAYS_GROUPS = setOf(GROUPS.join(' '));
+/** Roles that get a line only with a name. Every other wrapper is dropped. */
+const NAMED_GROUPS = setOf(
+  'application feed figure form grid group img list region search table treegrid',
+);
+const EMBEDS = setOf('iframe frame video audio canvas embed object');
+/** With more lines than this, something that only listens is a container. */
+const MOST_CARD_ITEMS = 12;
+
+export class Outline extends Walk {
+  /** @type {(Document | ShadowRoot)[]} The trees that the walk entered. */
+  roots = [];
+  /** @type {Item[]} Finished items whose parent is still open. */
+  #items = [];
+  #pending = '';
+  /** @type {Box | null} Where the pending text starts. */
+  #pendingBox = null;
+  /** @type {Item | null} The link that the pending text follows in its sentence. */
+  #link = null;
+  #cursor = 'auto';
+  #insideButton = false;
+  #clickables = new Clickables();
+  /** @type {Set<Element>} Styled inputs, which are met both as themselves and as their labels. */
+  #listed = new Set();
+  #skips;
+
+  /** @param {(box: Box) => boolean} [skips] Leaves out blocks, and all that they hold. */
+  constructor(skips) {
+    super();
+    this.#skips = skips;
+  }
+
+  /**
+   * Call this within one pass.
+   * @param {Element | null} root
+   * @returns {Item[]} In reading order.
+   */
+  of(root) {
+    if (!root) return [];
+    const isPage = root === root.ownerDocument.documentElement;
+    if (isPage) this.#enterTree(root.ownerDocument);
+    else this.#clickables.learn(root);
+    this.run(root);
+    this.#endText();
+    return flatten(this.#items);
+  }
+
+  /**
+   * @param {string} data
+   * @param {Box} box
+   */
+  text(data, box) {
+    if (!this.#pendingBox && /\S/.test(data)) this.#pendingBox = box;
+    this.#pending += data;
+  }
+
+  /** @param {Box} box */
+  element(box) {
+    const flow = flowOf(box);
+    if (flow === 'block') {
+      this.#endText();
+      if (this.#skips?.(box)) return;
+    } else if (flow === 'spaced' || (this.#pendingBox && isSetOff(box))) this.#pending += ' ';
+
+    const outerCursor = this.#cursor;
+    const cursor = (this.#cursor = box.style.cursor);
+    const role = roleOf(box.element, box.tag);
+    const inner = box.element.shadowRoot ?? (EMBEDS.has(box.tag) && frameDocument(box.element));
+    if (inner) this.#enterTree(inner);
+
+    if (!isPresent(box)) this.children(box);
+    else if (CONTROL_ROLES.has(role)) this.#control(box, role);
+    else if (box.tag === 'label' && isTag(box.element, 'label') && box.element.control) {
+      this.#label(box, box.element.control);
+    } else {
+      const sign = this.#insideButton
+        ? undefined
+        : this.#clickables.signOf(box, cursor === outerCursor ? '' : cursor);
+      this.#content(box, role, sign);
+    }
+
+    this.#cursor = outerCursor;
+    if (flow === 'block') this.#endText();
+    else if (flow === 'spaced') this.#pending += ' ';
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  #enterTree(root) {
+    this.roots.push(root);
+    this.#clickables.learn(root);
+  }
+
+  #endText() {
+    const box = this.#pendingBox;
+    const text = box ? squeeze(this.#pending) : '';
+    if (this.#link) this.#link.tail = text;
+    else if (box && text) this.#items.push(Object.assign(new Item('text', box), { value: text }));
+    this.#pending = '';
+    this.#pendingBox = this.#link = null;
+  }
+
+  /**
+   * @param {Box} box
+   * @returns {Item[]} What it holds, kept apart from the text around it.
+   */
+  #inside(box) {
+    this.#endText();
+    const start = this.#items.length;
+    this.children(box);
+    this.#endText();
+    return this.#items.splice(start);
+  }
+
+  /** @param {Item[]} items */
+  #add(items) {
+    for (const item of items) this.#items.push(item);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} role
+   */
+  #control(box, role) {
+    const { element } = box;
+    if (box.tag === 'input' && this.#listed.has(element)) return;
+    if (box.tag === 'input' && isStyledInput(element)) this.#listed.add(element);
+    const item = controlItem(box, role);
+    const wasInsideButton = this.#insideButton;
+    this.#insideButton ||= role === 'button' || role === 'link';
+    const inside = this.#inside(box);
+    this.#insideButton = wasInsideButton;
+
+    const isEditor = role === 'textbox' || role === 'searchbox';
+    const rest = isEditor ? operableIn(inside) : withoutEcho(inside, item.name);
+    adopt(item, rest.concat(item.children));
+    if (!item.name && !inside.length) {
+      if (role === 'link' && !isVisible(element)) return;
+      addDetail(item, box, 'hint', hintOf(element));
+    }
+    this.#items.push(item);
+    if (role === 'link' && !item.value && !item.children.length) this.#link = item;
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Element} control
+   */
+  #label(box, control) {
+    const standsIn = isStyledInput(control) && !isMuted(control);
+    if (standsIn && !this.#listed.has(control)) {
+      this.#endText();
+      this.#listed.add(control);
+      this.#items.push(controlItem({ ...box, element: control, tag: 'input' }, roleOf(control)));
+    }
+    const inside = this.#inside(box);
+    const isListed = standsIn || control.checkVisibility({ visibilityProperty: true });
+    this.#add(isListed ? withoutEcho(inside, nameOf(control)) : inside);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} role
+   * @param {Sign | undefined} sign
+   */
+  #content(box, role, sign) {
+    const { element, tag } = box;
+    if (EMBEDS.has(tag)) return this.#embed(box);
+    if (tag === 'img' && element.hasAttribute('usemap')) this.#imageMap(box);
+    if (role === 'heading' || role === 'progressbar' || role === 'meter')
+      return this.#leaf(box, role, sign);
+    if (role === 'row')
+      return this.#add(foldRow(groupItem(box, role, sign && sign !== 'focus'), this.#inside(box)));
+    if (CELL_ROLES.has(role)) return this.#cell(box, role, sign);
+    if (sign && !ALWAYS_GROUPS.has(role) && !scrolls(box))
+      return this.#add(clickable(box, role, sign, this.#inside(box)));
+
+    const name = NAMED_GROUPS.has(role) ? nameOf(element, role) : '';
+    if (name || ALWAYS_GROUPS.has(role) || scrolls(box)) return this.#group(box, role, sign);
+    if (role === 'listitem') return this.#add(foldListItem(new Item(role, box), this.#inside(box)));
+    if (!element.hasChildNodes() && !box.faded && tag !== 'br') this.#generated(box);
+    this.children(box);
+  }
+
+  /** @param {Box} box An empty element, whose text a style sheet may supply. */
+  #generated(box) {
+    const text = generatedText(box.element, '::before') + generatedText(box.element, '::after');
+    if (/[\p{L}\p{N}]/u.test(text)) this.text(text, box);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} role
+   * @param {Sign | undefined} sign
+   */
+  #group(box, role, sign) {
+    const isScroller = scrolls(box);
+    const isKept = ALWAYS_GROUPS.has(role) || NAMED_GROUPS.has(role) || role === 'main';
+    const item = groupItem(
+      box,
+      isKept ? role : 'group',
+      isScroller || sign === 'cursor' || sign === 'drag',
+    );
+    if (isScroller) item.states?.push('scrollable');
+    const inside = this.#inside(box);
+    if (inside[0]?.role === 'text' && inside[0].value === item.name) inside.shift();
+    if (inside.length || item.operable || (role === 'img' && !box.faded))
+      this.#items.push(adopt(item, inside));
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} role
+   * @param {Sign | undefined} sign
+   */
+  #leaf(box, role, sign) {
+    const inside = this.#inside(box);
+    if (box.faded) return this.#add(inside);
+    const item = groupItem(
+      box,
+      role,
+      sign !== undefined && sign !== 'focus' && haveOwnText(inside),
+    );
+    item.value = shownValue(box.element, role);
+    if (item.name || role !== 'heading')
+      this.#items.push(adopt(item, withoutEcho(inside, item.name)));
+    else this.#add(inside);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} role
+   * @param {Sign | undefined} sign
+   */
+  #cell(box, role, sign) {
+    const inside = this.#inside(box);
+    const isStop = role === 'gridcell' && box.element.hasAttribute('tabindex');
+    if ((sign || isStop) && areBrief(inside) && (haveOwnText(inside) || !inside.length)) {
+      const item = groupItem(box, role, true);
+      this.#items.push(adopt(item, withoutEcho(inside, item.name)));
+    } else if (box.parent && roleOf(box.parent.element, box.parent.tag) === 'row') {
+      this.#items.push(Object.assign(new Item(role, box), { children: inside }));
+    } else this.#add(inside);
+  }
+
+  /** @param {Box} box */
+  #embed(box) {
+    const { element, tag } = box;
+    const isFrame = tag === 'iframe' || tag === 'frame';
+    const item = groupItem(box, isFrame ? 'iframe' : tag, !isFrame);
+    item.children = this.#inside(box);
+    if (isFrame && !frameDocument(element)) {
+      item.states = ['unreachable'];
+      item.value = /** @type {HTMLIFrameElement} */ (element).src;
+    }
+    if (element.clientWidth > 1 && element.clientHeight > 1) this.#items.push(item);
+  }
+
+  /** @param {Box} box */
+  #imageMap(box) {
+    const name = CSS.escape(box.element.getAttribute('usemap')?.slice(1) ?? '');
+    this.#endText();
+    for (const element of box.element.ownerDocument.querySelectorAll(
+      `map[name="${name}"] area[href]`,
+    )) {
+      this.#items.push(controlItem({ ...box, element, tag: 'area' }, 'link'));
+    }
+  }
+}
+
+/**
+ * @param {Box} box
+ * @returns {boolean} A transparent control counts as long as the pointer can reveal it.
+ */
+function isPresent({ visible, faded, style }) {
+  return visible && !(faded && style.pointerEvents === 'none');
+}
+
+/**
+ * @param {Box} box
+ * @returns {boolean} Whether it scrolls up and down on its own, which `scroll` needs a ref for.
+ */
+function scrolls({ element, tag, display, style }) {
+  if (display === 'inline' || tag === 'html' || tag === 'body') return false;
+  return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 16;
+}
+
+/**
+ * @param {Box} box
+ * @param {string} role
+ * @param {boolean | undefined} operable
+ */
+function groupItem(box, role, operable) {
+  const item = new Item(role, box);
+  item.name = nameOf(box.element, role);
+  item.states = statesOf(box.element, role);
+  item.operable = operable ?? false;
+  return item;
+}
+
+/**
+ * @param {Box} box
+ * @param {string} role
+ */
+function controlItem(box, role) {
+  const { element, tag } = box;
+  const item = groupItem(box, role, true);
+  if (tag !== 'input' && !FIELD_ROLES.has(role)) return item;
+  item.value = shownValue(element, role);
+  const placeholder = squeeze(element.getAttribute('placeholder') ?? '');
+  if (!item.value && placeholder !== item.name) addDetail(item, box, 'placeholder', placeholder);
+  const complaint = validationMessage(element);
+  if (complaint) item.children.push(Object.assign(new Item('error', box), { value: complaint }));
+  if (isTag(element, 'select')) addOptions(item, box, element);
+  return item;
+}
+
+/**
+ * The options of a drop-down are not drawn, so they get no refs: `select-option` takes labels.
+ * @param {Item} item
+ * @param {Box} box
+ * @param {HTMLSelectElement} select
+ */
+function addOptions(item, box, select) {
+  const isList = item.role === 'listbox';
+  for (const element of select.options) {
+    if (element.hidden || element.style.display === 'none') continue;
+    const option = new Item('option', { ...box, element });
+    option.name = squeeze(element.ariaLabel || element.label);
+    option.operable = isList;
+    if (isList) option.states = statesOf(element, 'option');
+    else if (element.disabled) option.states = ['disabled'];
+    if (option.name) item.children.push(option);
+  }
+}
+
+/**
+ * @param {Item} item
+ * @param {Box} box
+ * @param {string} role
+ * @param {string} value
+ */
+function addDetail(item, box, role, value) {
+  if (value) item.children.push(Object.assign(new Item(role, box), { value, detail: true }));
+}
+
+/**
+ * @param {Box} box
+ * @param {string} role
+ * @param {Sign} sign
+ * @param {Item[]} inside
+ * @returns {Item[]} A role-less control named by its text, or just `inside` for a mere container.
+ */
+function clickable(box, role, sign, inside) {
+  const isWeak = sign === 'listener' || sign === 'focus';
+  const name = nameOf(box.element, role);
+  const isContainer = inside.length
+    ? (!name && !haveOwnText(inside)) ||
+      (isWeak &&
+        (!areFew(inside, MOST_CARD_ITEMS) ||
+          box.tag === 'form' ||
+          box.tag === 'pre' ||
+          inside.some(each => ALWAYS_GROUPS.has(each.role))))
+    : !isVisible(box.element) || (sign === 'focus' && !name);
+  if (isContainer) return role === 'listitem' ? foldListItem(new Item(role, box), inside) : inside;
+
+  const kind = {
+    cursor: 'clickable',
+    listener: 'clickable',
+    drag: 'draggable',
+    focus: 'focusable',
+  };
+  const item = groupItem(box, role === 'img' ? role : kind[sign], true);
+  const [first] = inside;
+  if (!item.name && areBrief(inside)) {
+    item.name = textIn(inside);
+    item.children = operableIn(inside);
+  } else {
+    item.name ||= textIn(first.operable ? [] : [first]).slice(0, 100);
+    adopt(item, withoutEcho(inside, item.name));
+  }
+  if (!item.name && !inside.length) addDetail(item, box, 'hint', hintOf(box.element));
+  return [item];
+}

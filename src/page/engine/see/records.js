@@ -1,0 +1,241 @@
+// The record that a control belongs to: the text of its row, and of the rows around it.
+// Index-keyed and virtualised lists keep their elements and swap the data in them, so only the
+// text can tell whether a Delete button still deletes the same thing.
+
+import { firstChildOf, flatParent, isElement, isTag, nextSiblingOf } from '../dom.js';
+import { oncePerPass } from './pass.js';
+import { isSecretField } from './secrets.js';
+import { squeeze, withoutNumbers } from './strings.js';
+
+const MOST_LEVELS = 10;
+const MOST_NODES = 120;
+const MOST_CHARACTERS = 400;
+/** Rows on each side that a row is compared with. */
+const REACH = 2;
+
+/**
+ * Holds no element, so that it keeps none alive.
+ * @typedef {object} RowRecord
+ * @property {number} levels How far above the control its row is.
+ * @property {boolean} bare The row shows nothing but the control's own name.
+ * @property {string} text A line for each piece of the row's text.
+ * @property {string[]} others The same for the rows around it.
+ */
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @returns {RowRecord | null} Null for an element that is in no list.
+ */
+export function recordOf(element, name) {
+  /** @type {RowRecord | null} */
+  let numbered = null;
+  /** @type {RowRecord | null} */
+  let named = null;
+  /** @type {Element | null} */
+  let row = element;
+  for (let levels = 0; row && levels < MOST_LEVELS; levels++, row = flatParent(row)) {
+    const kind = rowKind(row);
+    if (!kind || (kind === 'alike' && !hasTwinBeside(row, element))) continue;
+    const { text, others } = rowFacts(row);
+    const rest = name ? text.replace(name, '') : text;
+    if (isTelling(rest)) return { levels, bare: false, text, others };
+    const bare = !rest.trim();
+    if (bare) named ??= { levels, bare, text, others };
+    else if (kind === 'marked') numbered ??= { levels, bare, text, others };
+  }
+  return numbered ?? named;
+}
+
+/**
+ * @param {Element} element
+ * @param {RowRecord} earlier
+ * @returns {RowRecord} What that same row shows now, even if it no longer looks like one of a list.
+ */
+export function recordAgain(element, earlier) {
+  const { text, others } = rowFacts(rowOf(element, earlier));
+  return { ...earlier, text, others };
+}
+
+/**
+ * @param {Element} element
+ * @param {RowRecord} record
+ * @returns {Element}
+ */
+export function rowOf(element, { levels }) {
+  let row = element;
+  for (let level = 0; level < levels; level++) row = flatParent(row) ?? row;
+  return row;
+}
+
+/**
+ * @param {RowRecord} before
+ * @param {RowRecord} now
+ * @returns {boolean} Whether the rows around it read as they did, so that no data has moved along.
+ */
+export function isListUnchanged(before, now) {
+  return before.others.join('\0') === now.others.join('\0');
+}
+
+/**
+ * A quantity or a status may change. What set the row apart from its neighbours may not.
+ * @param {RowRecord} before
+ * @param {RowRecord} now
+ * @returns {boolean}
+ */
+export function isSameRecord(before, now) {
+  if (before.text === now.text) return true;
+  const [old, current] = [before, now].map(({ text, others }) => ({
+    own: piecesOf(text),
+    others: others.map(piecesOf),
+  }));
+  if (old.own.every(piece => current.own.includes(piece))) return true;
+
+  // "Apples × 2" may become "Apples × 3", but "Item 5" beside "Item 6" is known by its number.
+  const shapes = new Set(old.others.flat().map(withoutNumbers));
+  /** @param {string} piece */
+  const survives = piece => {
+    if (current.own.includes(piece)) return true;
+    const shape = withoutNumbers(piece);
+    const isCount = shapes.size
+      ? /\p{L}/u.test(shape) && !shapes.has(shape)
+      : /[×x] ?#|# ?[×x]/.test(shape);
+    return isCount && current.own.some(each => withoutNumbers(each) === shape);
+  };
+  const keys = keysOf(old.own, old.others);
+  if (old.others.length && isListUnchanged(before, now)) {
+    return survives(keys[0]) || survives(keys.reduce((a, b) => (b.length > a.length ? b : a)));
+  }
+  if (!survives(keys[0])) return false;
+  // Its first key may be a row number or a status, which another record can have as well.
+  const neighbourKeys = old.others.map(
+    own => keysOf(own, [old.own, ...old.others.filter(each => each !== own)])[0],
+  );
+  const tookOver = neighbourKeys.some(key => current.own.includes(key) && !old.own.includes(key));
+  const stayed = neighbourKeys.some(key => current.others.some(own => own.includes(key)));
+  return !tookOver && (stayed || !old.others.length || keys.every(survives));
+}
+
+/**
+ * @param {string} text
+ * @returns {string[]}
+ */
+export function piecesOf(text) {
+  return text
+    .split(/[\n()[\]·•|—]|[:,] | [-–] /)
+    .map(squeeze)
+    .filter(Boolean);
+}
+
+/**
+ * @param {string[]} own
+ * @param {string[][]} others
+ * @returns {string[]} The pieces that best tell a row from the others, in reading order.
+ */
+function keysOf(own, others) {
+  const unique = own.filter(piece => !others.some(other => other.includes(piece)));
+  return [unique.filter(isTelling), unique].find(keys => keys.length) ?? own;
+}
+
+/** @param {string} text A word or a long number, unlike a count, a price or a row number. */
+function isTelling(text) {
+  return /\p{L}|(?<![\d.,$€£])\d{3,}(?![\d.,])/u.test(text);
+}
+
+/** `marked` says in its markup that it is a row; `alike` is built like the element beside it. */
+const rowKind = oncePerPass((/** @type {Element} */ element) => {
+  const tag = element.localName;
+  if (tag === 'li' || tag === 'tr') return 'marked';
+  if (/^(row|listitem|option|treeitem)$/.test(element.getAttribute('role') ?? '')) return 'marked';
+  if (/^(td|th|body|html)$/.test(tag) || !siblingsLike(element).length) return null;
+  return readRow(element).whole ? 'alike' : null;
+});
+
+/**
+ * @param {Element} row
+ * @param {Element} element
+ * @returns {boolean} Whether `row` is one of a list, rather than one of two plain wrappers.
+ */
+function hasTwinBeside(row, element) {
+  const siblings = siblingsLike(row);
+  if (row === element || element.getRootNode() !== row.getRootNode()) return true;
+  const isPlain = siblings.length < 2 && !row.hasAttribute('class');
+  const tag = CSS.escape(element.localName);
+  return siblings.some(sibling => {
+    if (!isPlain) return sibling.querySelector(tag);
+    const label = withoutNumbers(element.textContent);
+    return [...sibling.querySelectorAll(tag)].some(
+      twin => withoutNumbers(twin.textContent) === label,
+    );
+  });
+}
+
+const siblingsLike = oncePerPass((/** @type {Element} */ row) => {
+  const alike = [];
+  for (const side of /** @type {const} */ (['previousElementSibling', 'nextElementSibling'])) {
+    let sibling = row[side];
+    for (let step = 0; sibling && step < REACH; step++, sibling = sibling[side]) {
+      if (isBuiltAlike(row, sibling)) alike.push(sibling);
+    }
+  }
+  return alike;
+});
+
+/**
+ * @param {Element} row
+ * @param {Element} other
+ * @returns {boolean}
+ */
+export function isBuiltAlike(row, other) {
+  const tag = row.localName;
+  if (tag !== other.localName) return false;
+  if (tag === 'li' || tag === 'tr') return true;
+  const [own, others] = [row.getAttribute('class') ?? '', other.getAttribute('class') ?? ''];
+  // Further classes often stand for a state, such as `odd` or `selected`.
+  return own === others || !own || !others
+    ? own === others || row.childElementCount === other.childElementCount
+    : own.split(' ', 1)[0] === others.split(' ', 1)[0];
+}
+
+const rowFacts = oncePerPass((/** @type {Element} */ row) => ({
+  text: readRow(row).text,
+  others: siblingsLike(row).map(sibling => readRow(sibling).text),
+}));
+
+/** Buttons say what can be done and not to what, so they count only where there is nothing else. */
+const readRow = oncePerPass((/** @type {Element} */ row) => {
+  const read = { text: '', buttons: '', values: '' };
+  let nodesLeft = MOST_NODES;
+  /**
+   * @param {Node} parent
+   * @param {'text' | 'buttons'} into
+   */
+  const collect = (parent, into) => {
+    for (let node = firstChildOf(parent); node && nodesLeft-- > 0; node = nextSiblingOf(node)) {
+      if (isElement(node)) enter(node, into);
+      else if (node.nodeType === Node.TEXT_NODE)
+        read[into] += node.nodeValue?.slice(0, MOST_CHARACTERS);
+    }
+  };
+  /**
+   * @param {Element} element
+   * @param {'text' | 'buttons'} outer
+   */
+  const enter = (element, outer) => {
+    const tag = element.localName;
+    if (/^(script|style|select|textarea|svg)$/.test(tag)) return;
+    if (tag === 'input') {
+      const holdsText = isTag(element, 'input') && /^(text|email|url|tel)$/.test(element.type);
+      if (holdsText && !isSecretField(element)) read.values += `\n${element.value}`;
+      return;
+    }
+    const into = tag === 'button' ? 'buttons' : outer;
+    read[into] += '\n';
+    if (element.shadowRoot) collect(element.shadowRoot, into);
+    collect(element, into);
+    read[into] += '\n';
+  };
+  enter(row, 'text');
+  const text = (read.text + read.values).trim() || read.buttons.trim();
+  return { text: text.slice(0, MOST_CHARACTERS), whole: nodesLeft > 0 };
+});

@@ -1,0 +1,242 @@
+// Refs: which element each stands for, and whether that is still the thing the caller was shown.
+
+import { flatClosest, flatContains } from '../dom.js';
+import { PageError } from '../errors.js';
+import { RefNumber, issuedRef } from '../numbers.js';
+import { nameOf } from './names.js';
+import { inOnePass, oncePerPass } from './pass.js';
+import {
+  isListUnchanged,
+  isSameRecord,
+  piecesOf,
+  recordAgain,
+  recordOf,
+  rowOf,
+} from './records.js';
+import { FIELD_ROLES, roleOf } from './roles.js';
+import { clip, squeeze, withoutNumbers } from './strings.js';
+import { visibleText } from './text.js';
+
+const LOOK_AGAIN = 'take a new snapshot and use its refs';
+
+/**
+ * What the caller was shown under a ref.
+ * @typedef {object} Subject
+ * @property {WeakRef<Element>} element
+ * @property {string} role
+ * @property {string} name
+ * @property {import('./records.js').RowRecord | null} record
+ * @property {{ path: string, heading: string }} view The screen of a single-page app.
+ * @property {string[]} [earlierNames] Other names that it has had through our own actions.
+ */
+
+/** @type {WeakMap<Element, RefNumber>} */
+const refs = new WeakMap();
+/** @type {Subject | null} What was last acted on. Its label may follow after the reply has gone. */
+let lastUsed = null;
+
+/**
+ * @param {Element} element
+ * @param {string} [role] Its role and name, where they are at hand.
+ * @param {string} [name]
+ * @returns {RefNumber} The ref that it had, unless it has become something else.
+ */
+export function refOf(element, role = roleOf(element), name = nameOf(element, role)) {
+  const label = name || textLabel(element, role);
+  const known = refs.get(element);
+  if (known?.value && isStillItself(known.subject, element, role, label)) {
+    rebase(known.subject, element, label);
+    return known;
+  }
+  /** @type {Subject} */
+  const subject = {
+    element: new WeakRef(element),
+    role,
+    name: label,
+    record: recordOf(element, label),
+    view: viewOf(element.ownerDocument),
+  };
+  // One that has no number yet may be waiting to be sent in this same reply.
+  if (known && !known.value) return Object.assign(known, { subject });
+  const ref = new RefNumber(subject);
+  refs.set(element, ref);
+  return ref;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether the caller was given a ref for it at some time.
+ */
+export function hasIssuedRef(element) {
+  return Boolean(refs.get(element)?.value);
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether its latest ref no longer stands for it.
+ */
+export function isRecycled(element) {
+  const known = refs.get(element);
+  return known !== undefined && !matchesNow(known.subject, element);
+}
+
+/**
+ * @param {number} number
+ * @returns {Element | null} Null once it is gone or stands for something else.
+ */
+export function liveElement(number) {
+  /** @type {Subject | undefined} */
+  const subject = issuedRef(number)?.subject;
+  const element = subject && attachedElement(subject);
+  return element && inOnePass(() => matchesNow(subject, element)) ? element : null;
+}
+
+/**
+ * @param {number} number
+ * @returns {PageError} Why `liveElement` has nothing for it.
+ */
+export function staleRef(number) {
+  /** @type {Subject | undefined} */
+  const subject = issuedRef(number)?.subject;
+  if (!subject) {
+    const cause = `e${number} is not on this page: it is from an earlier page or another tab`;
+    return new PageError('stale_ref', [cause], LOOK_AGAIN);
+  }
+  const was = [`e${number} was `, ...account(subject.role, subject.name, subject.record)];
+  const element = attachedElement(subject);
+  if (!element) return new PageError('stale_ref', [...was, ', which is gone'], LOOK_AGAIN);
+  const role = roleOf(element);
+  const record = subject.record && recordAgain(element, subject.record);
+  const now = account(role, nameOf(element, role) || textLabel(element, role), record);
+  const view = viewOf(element.ownerDocument);
+  if (view.heading !== subject.view.heading) now.push(' under ', { quote: view.heading });
+  return new PageError(
+    'stale_ref',
+    [...was, ', but the page has reused it for ', ...now],
+    LOOK_AGAIN,
+  );
+}
+
+/**
+ * Lets refs follow what our own action did to their labels, as from Play to Pause.
+ * @param {Element | null} actedOn
+ * @param {Element[]} changed The elements whose lines the action changed.
+ */
+export function followAction(actedOn, changed) {
+  lastUsed = (actedOn && refs.get(actedOn)?.subject) ?? null;
+  const edited = actedOn && FIELD_ROLES.has(roleOf(actedOn)) ? actedOn : null;
+  for (const element of actedOn ? [actedOn, ...changed] : changed) {
+    /** @type {Subject | undefined} */
+    const subject = refs.get(element)?.subject;
+    const role = roleOf(element);
+    if (subject?.role !== role || !element.isConnected) continue;
+    const name = nameOf(element, role) || textLabel(element, role);
+    const { record } = subject;
+    const inPlace = !record || isListUnchanged(record, recordAgain(element, record));
+    const follows =
+      record && !record.bare
+        ? edited && inPlace && flatContains(rowOf(element, record), edited)
+        : inPlace && !record && name.split(' ', 1)[0] === subject.name.split(' ', 1)[0];
+    if (follows || isStillItself(subject, element, role, name)) rebase(subject, element, name);
+  }
+}
+
+/**
+ * @param {Subject} subject
+ * @param {Element} element
+ */
+function matchesNow(subject, element) {
+  const role = roleOf(element);
+  return isStillItself(subject, element, role, nameOf(element, role) || textLabel(element, role));
+}
+
+/**
+ * @param {Subject} subject
+ * @param {Element} element
+ * @param {string} role
+ * @param {string} name
+ */
+function isStillItself(subject, element, role, name) {
+  if (role !== subject.role || hasChangedView(subject, element)) return false;
+  const before = subject.record;
+  const now = before && recordAgain(element, before);
+  if (before && now && !before.bare && !isSameRecord(before, now)) return false;
+  if (name === subject.name || withoutCounts(name) === withoutCounts(subject.name)) return true;
+
+  const byOurAction = subject === lastUsed || (subject.earlierNames?.includes(name) ?? false);
+  if (!before || !now) return byOurAction;
+  // A row that is clicked as a whole is named by its text, which has been judged already.
+  if (!before.bare) return byOurAction || before.levels === 0;
+  if (byOurAction && isListUnchanged(before, now)) return true;
+  return piecesOf(before.text).length > 1 && before.text !== now.text && isSameRecord(before, now);
+}
+
+/**
+ * @param {Subject} subject
+ * @param {Element} element
+ * @param {string} name
+ */
+function rebase(subject, element, name) {
+  if (name !== subject.name)
+    subject.earlierNames = [subject.name, ...(subject.earlierNames ?? [])].slice(0, 3);
+  subject.name = name;
+  subject.record =
+    recordOf(element, name) ?? (subject.record && recordAgain(element, subject.record));
+  subject.view = viewOf(element.ownerDocument);
+}
+
+/**
+ * A router that keeps a screen's elements for the next screen keeps its buttons too.
+ * @param {Subject} subject
+ * @param {Element} element
+ */
+function hasChangedView({ role, view }, element) {
+  if (role !== 'button') return false;
+  const now = viewOf(element.ownerDocument);
+  if (now.path === view.path || now.heading === view.heading) return false;
+  const shared = 'nav, header, footer, aside, [role=navigation], [role=banner], [role=tablist]';
+  const main = element.ownerDocument.querySelector('main');
+  return main ? flatContains(main, element) : !flatClosest(element, each => each.matches(shared));
+}
+
+const viewOf = oncePerPass((/** @type {Document} */ owner) => {
+  const heading = owner.querySelector('main h1, main h2') ?? owner.querySelector('h1, h2');
+  return { path: owner.URL, heading: clip(squeeze(heading?.textContent ?? ''), 80) };
+});
+
+/** @param {string} name Such as "Inbox (3)" or "Resend in 20s". */
+function withoutCounts(name) {
+  return name.replace(/\(\d+\)|\d+ ?s(ec(onds?)?)?\b/g, withoutNumbers);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {string} What a nameless element goes by. A container's content may change freely.
+ */
+export function textLabel(element, role) {
+  const isContainer = role
+    ? !/^(listitem|row|paragraph|article)$/.test(role)
+    : element.scrollHeight > element.clientHeight + 40;
+  return isContainer || element.childElementCount > 20
+    ? ''
+    : clip(squeeze(visibleText(element)), 200);
+}
+
+/** @param {Subject} subject */
+function attachedElement(subject) {
+  const element = subject.element.deref();
+  return element?.isConnected && element.ownerDocument.defaultView ? element : null;
+}
+
+/**
+ * @param {string} role
+ * @param {string} name
+ * @param {Subject['record']} record
+ * @returns {MessagePart[]}
+ */
+function account(role, name, record) {
+  const line = { role: role || 'element', name: clip(name, 80) };
+  if (!record || record.bare || record.levels === 0) return [line];
+  return [line, ' in the row ', { quote: clip(squeeze(record.text), 80) }];
+}

@@ -1,0 +1,47 @@
+// Small operations on the page's text.
+
+/**
+ * @param {string} text
+ * @returns {string} On one line, with single spaces, and without characters that draw nothing.
+ */
+export function squeeze(text) {
+  if (!/[^\S ]| {2}|[\u00ad\u200b]/.test(text)) return text.trim();
+  return text
+    .replace(/[\u00ad\u200b]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/**
+ * @param {string} text
+ * @returns {string} The form in which text is compared with what the caller wrote.
+ */
+export function fold(text) {
+  return squeeze(text).toLowerCase().normalize();
+}
+
+/**
+ * @param {string} text
+ * @param {number} length
+ * @returns {string}
+ */
+export function clip(text, length) {
+  return text.length <= length ? text : `${text.slice(0, length).trimEnd()}…`.toWellFormed();
+}
+
+/**
+ * @param {string} text
+ * @returns {string} What stays the same while a count or a clock in it moves.
+ */
+export function withoutNumbers(text) {
+  return text.replace(/\d+(?:[.,:]\d+)*/g, '#');
+}
+
+/**
+ * @param {string} whole
+ * @param {string} part
+ * @returns {boolean} Whether `whole` holds `part`, however the two are spaced.
+ */
+export function holds(whole, part) {
+  return whole.includes(part) || whole.replaceAll(' ', '').includes(part.replaceAll(' ', ''));
+}

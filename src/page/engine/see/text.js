@@ -1,0 +1,137 @@
+// The visible text of an element, and the way back from a piece of text to its element.
+
+import { flatClosest, flatContains, isTag } from '../dom.js';
+import { inOnePass } from './pass.js';
+import { fold, squeeze } from './strings.js';
+import { Walk, flowOf, isSetOff } from './walk.js';
+
+/** @typedef {import('./walk.js').Box} Box */
+
+/** Collects text with a line for each block. */
+class TextWalk extends Walk {
+  /** @type {string[]} */
+  pieces = [];
+  /** @type {Element[]} The element that each piece is drawn in. */
+  owners = [];
+
+  /** @param {Box} box */
+  element(box) {
+    const flow = flowOf(box);
+    let gap = { joined: '', spaced: ' ', block: '\n' }[flow];
+    if (box.tag === 'br') gap = '\n';
+    else if (box.display === 'table-cell') gap = ' ';
+    if (gap || isSetOff(box)) this.#add(gap || ' ', box);
+    if (box.visible && !box.faded) this.#add(captionOf(box), box);
+    this.children(box);
+    this.#add(gap, box);
+  }
+
+  /**
+   * @param {string} data
+   * @param {Box} box
+   */
+  text(data, box) {
+    const keepsLines = data.includes('\n') && /pre|break/.test(box.style.whiteSpace);
+    this.#add(
+      keepsLines ? data.replaceAll('\n', '\r').replaceAll(' ', '\0') : data.replace(/\s+/g, ' '),
+      box,
+    );
+  }
+
+  /**
+   * @param {string} piece
+   * @param {Box} box
+   */
+  #add(piece, { element }) {
+    if (!piece) return;
+    this.pieces.push(piece);
+    this.owners.push(element);
+  }
+}
+
+/**
+ * @param {Box} box
+ * @returns {string} Text that the browser draws for a control, though it is no text node.
+ */
+function captionOf({ element, tag }) {
+  if (tag !== 'input' && tag !== 'select') return '';
+  if (isTag(element, 'select')) return element.selectedOptions[0]?.label ?? '';
+  return isTag(element, 'input') && /^(submit|button|reset)$/.test(element.type)
+    ? element.value
+    : '';
+}
+
+/** @param {Element} root */
+function walkText(root) {
+  return inOnePass(() => new TextWalk().run(root));
+}
+
+/**
+ * @param {Element} [root]
+ * @returns {string} A line for each block. Preformatted text keeps its lines and indentation.
+ */
+export function visibleText(root = document.documentElement) {
+  if (!root) return '';
+  // Until here, `\r` and `\0` stand for the line ends and spaces that must not be collapsed.
+  const text = walkText(root).pieces.join('');
+  const collapsed = text.replace(/[ \n]+/g, gap => (gap.includes('\n') ? '\n' : ' '));
+  return collapsed.replace(/\r\n?/g, '\n').replaceAll('\0', ' ').trim();
+}
+
+/**
+ * @param {string} wanted
+ * @returns {{ element: Element, exact: boolean, wholeWords: boolean }[]} For each place where the
+ *   text is visible, whatever its case and spacing, the innermost element that holds all of it.
+ */
+export function findText(wanted) {
+  const needle = fold(wanted);
+  if (!needle || !document.documentElement) return [];
+  const { pieces, owners } = walkText(document.documentElement);
+  const { haystack, starts } = joinFolded(pieces);
+  const found = [];
+  let first = 0;
+  for (
+    let at = haystack.indexOf(needle);
+    at >= 0;
+    at = haystack.indexOf(needle, at + needle.length)
+  ) {
+    const end = at + needle.length;
+    while (starts[first + 1] <= at) first++;
+    let last = first;
+    while (starts[last + 1] < end) last++;
+    const element = flatClosest(owners[first], each => flatContains(each, owners[last]));
+    if (!element) continue;
+    const around = haystack.slice(starts[first], at) + haystack.slice(end, starts[last + 1]);
+    const exact = !around.trim() && (first === last || fold(visibleText(element)) === needle);
+    found.push({ element, exact, wholeWords: isWholeWords(haystack, at, end) });
+  }
+  return found;
+}
+
+/**
+ * @param {string[]} pieces
+ * @returns {{ haystack: string, starts: number[] }} `starts` has one more entry, for the end.
+ */
+function joinFolded(pieces) {
+  const starts = [0];
+  let afterSpace = true;
+  const folded = pieces.map((raw, index) => {
+    const spaced = squeeze(`|${raw.replaceAll('\0', ' ')}|`).slice(1, -1);
+    const piece = (afterSpace ? spaced.trimStart() : spaced).toLowerCase().normalize();
+    if (piece) afterSpace = piece.endsWith(' ');
+    starts.push(starts[index] + piece.length);
+    return piece;
+  });
+  return { haystack: folded.join(''), starts };
+}
+
+/**
+ * @param {string} text
+ * @param {number} start
+ * @param {number} end
+ * @returns {boolean} Whether that part of `text` cuts no word in two, in scripts that space words.
+ */
+export function isWholeWords(text, start, end) {
+  const inWord = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{2}$/u;
+  return [start, end].every(at => at === 0 || !inWord.test(text.slice(at - 1, at + 1)));
+}

@@ -1,0 +1,188 @@
+// The one traversal of what a page shows, in reading order. Subclasses say what to make of it.
+
+import { firstChildOf, frameDocument, isElement, isTag, nextSiblingOf } from '../dom.js';
+import { setOf } from './roles.js';
+import { ancestorsOf, escapesFold, isFadedOut, isFolded, isMuted, isParked } from './visibility.js';
+
+/** Past either limit a walk leaves the rest out and says so, rather than hang or overflow. */
+const MOST_ELEMENTS = 250_000;
+const DEEPEST_NESTING = 600;
+
+/** Most of these have a `display` that says they are drawn. */
+const NEVER_DRAWN = setOf('head script style template noscript title desc defs symbol metadata');
+/** What they hold is a fallback, a default value, or drawn by the browser itself. */
+const OPAQUE = setOf('textarea select video audio progress meter img input');
+
+/** @typedef {'elements' | 'nesting'} Limit */
+
+/**
+ * An element that is drawn, or that may hold something which is.
+ * @typedef {object} Box
+ * @property {Element} element
+ * @property {string} tag
+ * @property {CSSStyleDeclaration} style
+ * @property {string} display
+ * @property {Box | null} parent
+ * @property {boolean} visible False under `visibility: hidden`, or when cut off by `fold`.
+ * @property {boolean} faded It is, or is inside, something transparent.
+ * @property {boolean} muted It is, or is inside, something `aria-hidden` or inert.
+ * @property {Element | null} fold The closed box that cuts it off.
+ */
+
+export class Walk {
+  /** @type {Limit | undefined} */
+  partial;
+  #count = 0;
+  #depth = 0;
+
+  /**
+   * Called for each element, to call `children` for it if they matter.
+   * @param {Box} box
+   */
+  element(box) {
+    this.children(box);
+  }
+
+  /**
+   * Called for each piece of visible text, spaced as in the source.
+   * @param {string} data
+   * @param {Box} box What it is drawn in.
+   */
+  text(data, box) {
+    void [data, box];
+  }
+
+  /** @param {Element} root */
+  run(root) {
+    const ancestors = ancestorsOf(root).reverse();
+    /** @type {Box | null} */
+    let parent = null;
+    for (const outer of ancestors) {
+      parent = boxOf(outer, parent);
+      if (!parent) return this;
+    }
+    if (root.checkVisibility() || getComputedStyle(root).display === 'contents') {
+      this.#visit(root, parent);
+    }
+    return this;
+  }
+
+  /** @param {Box} box */
+  children(box) {
+    const { element, tag } = box;
+    if (OPAQUE.has(tag)) return;
+    if (tag === 'iframe' || tag === 'frame') {
+      const inner = frameDocument(element)?.documentElement;
+      if (inner && box.visible) this.#visit(inner, box);
+    } else if (tag === 'details' && !element.hasAttribute('open')) {
+      const summary = element.querySelector(':scope > summary');
+      if (summary) this.#visit(summary, box);
+    } else if (box.display === 'inline' || box.style.contentVisibility !== 'hidden') {
+      const slotted = tag === 'slot' && isTag(element, 'slot') ? element.assignedNodes() : null;
+      if (slotted?.length) return slotted.forEach(node => this.#node(node, box));
+      let node = firstChildOf(element.shadowRoot ?? element);
+      for (; node; node = nextSiblingOf(node)) this.#node(node, box);
+    }
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Box} box
+   */
+  #node(node, box) {
+    if (node.nodeType !== Node.TEXT_NODE) {
+      if (isElement(node)) this.#visit(node, box);
+    } else if (box.visible && !box.faded && box.tag !== 'canvas') {
+      this.text(/** @type {Text} */ (node).data, box);
+    }
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Box | null} parent
+   */
+  #visit(element, parent) {
+    if (++this.#count > MOST_ELEMENTS) this.partial = 'elements';
+    else if (this.#depth >= DEEPEST_NESTING) this.partial = 'nesting';
+    else {
+      const box = boxOf(element, parent);
+      if (!box) return;
+      this.#depth++;
+      this.element(box);
+      this.#depth--;
+    }
+  }
+}
+
+/**
+ * @param {Box} box
+ * @returns {'joined' | 'spaced' | 'block'} How its text stands to the text around it.
+ */
+export function flowOf({ display, tag, parent }) {
+  if (tag === 'br') return 'spaced';
+  if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return 'joined';
+  if (display.startsWith('inline') || display === 'math') return 'spaced';
+  // A flex row makes blocks of its children, yet they are read as one line.
+  const inRow = parent?.display.endsWith('flex') && parent.style.flexDirection === 'row';
+  return inRow && /^(span|a|b|i|em|strong|small|time|code|kbd|svg|img)$/.test(tag)
+    ? 'spaced'
+    : 'block';
+}
+
+/**
+ * @param {Box} box An inline element.
+ * @returns {boolean} Whether a margin, not a space, sets it off from the element before it.
+ */
+export function isSetOff({ element, style }) {
+  const before = element.previousSibling;
+  if (!isElement(before)) return false;
+  const gap = parseFloat(style.marginLeft) + parseFloat(getComputedStyle(before).marginRight);
+  return gap + parseFloat(style.paddingLeft) >= 3;
+}
+
+/**
+ * @param {Element} element
+ * @param {Box | null} parent
+ * @returns {Box | null} Null if nothing in it is drawn.
+ */
+function boxOf(element, parent) {
+  const tag = element.localName;
+  if (NEVER_DRAWN.has(tag)) return null;
+  const style = getComputedStyle(element);
+  const { display } = style;
+  if (display === 'none') return null;
+
+  const mutes = element.hasAttributes() && isMuted(element);
+  if (mutes && (isIcon(element, tag, style) || isParked(element))) return null;
+  let fold = parent?.fold ?? null;
+  if (fold && escapesFold(fold, element)) fold = null;
+  const visible = !fold && style.visibility === 'visible';
+  // A styled input is often squeezed to nothing, and is found all the same.
+  if (display !== 'inline' && tag !== 'input' && isFolded(element, style)) fold ??= element;
+  return {
+    element,
+    tag,
+    style,
+    display,
+    parent,
+    visible: visible && !fold,
+    faded: parent?.faded || (style.opacity === '0' && isFadedOut(element)),
+    muted: parent?.muted || mutes,
+    fold,
+  };
+}
+
+/**
+ * @param {Element} element One that is hidden from assistive technology.
+ * @param {string} tag
+ * @param {CSSStyleDeclaration} style
+ * @returns {boolean} Whether it is decoration or a widget's hidden twin, and not text to read.
+ */
+function isIcon(element, tag, style) {
+  if (/^(svg|img|input|select|textarea|i)$/.test(tag)) return true;
+  if (element.childElementCount > 0) return false;
+  return (
+    /^[^\p{L}\p{N}]*$|^[a-z]+(_[a-z\d]+)+$/u.test(element.textContent) ||
+    /icon|symbol/i.test(style.fontFamily)
+  );
+}
