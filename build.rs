@@ -75,8 +75,10 @@ impl Linker {
         self.in_progress.pop();
         self.linked.push(path);
         let (index, exports) = (self.linked.len() - 1, exports.join(", "));
-        let _ =
-            writeln!(self.code, "const $m{index} = (() => {{\n{body}return {{ {exports} }};\n}})();");
+        let _ = writeln!(
+            self.code,
+            "const $m{index} = (() => {{\n{body}return {{ {exports} }};\n}})();"
+        );
         index
     }
 }

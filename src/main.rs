@@ -1,1 +1,3 @@
-fn main(){}
+fn main() -> std::process::ExitCode {
+    cursor_browser::run(std::env::args_os().skip(1))
+}

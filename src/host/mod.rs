@@ -1,7 +1,5 @@
 //! What the bridge needs from a browser, whichever it is. Hosts know nothing of commands.
 
-pub mod chromium;
-pub mod cursor;
 mod pending;
 
 use serde_json::Value;
@@ -15,6 +13,7 @@ pub struct TabFacts {
     pub url: String,
 }
 
+#[derive(Clone, Copy)]
 pub enum Navigation<'a> {
     To(&'a str),
     Back,

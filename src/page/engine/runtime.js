@@ -1,6 +1,7 @@
 // The engine's side of the conversation with the bridge. Every message is answered with one JSON
 // string, since hosts differ in how they pass anything else, errors included.
 
+import { DOCUMENT_ID } from '../shared/identity.js';
 import { toJson } from '../shared/json.js';
 import { Call } from './call.js';
 import { NotReady, PageError } from './errors.js';
@@ -8,7 +9,7 @@ import { grant, takeShortfall } from './numbers.js';
 
 /**
  * @typedef {(call: Call, args: any) => unknown} Method
- * @typedef {{ document: number, expires: number }} Address
+ * @typedef {{ document: string, expires: number }} Address
  * @typedef {Address & { method: string, args: unknown, abilities: Abilities }} Start
  * @typedef {Address & { resume: number, answer: unknown, failed: boolean }} Resume
  * @typedef {{ call: Call, send: (text: string) => void }} Turn
@@ -27,11 +28,11 @@ export class Runtime {
   }
 
   /**
-   * @param {Start | Resume | { document: number }} message The last form only asks who is there.
+   * @param {Start | Resume | { document: string }} message The last form only asks who is there.
    * @returns {string | Promise<string>}
    */
   enter(message) {
-    if (message.document !== performance.timeOrigin) return envelope('gone');
+    if (message.document !== DOCUMENT_ID) return envelope('gone');
     if (!('expires' in message)) return envelope({ done: null });
     this.#abandonExpired();
     if (performance.now() > message.expires) return envelope('late');
@@ -109,7 +110,7 @@ export class Runtime {
  */
 function envelope(outcome, call) {
   return toJson({
-    document: performance.timeOrigin,
+    document: DOCUMENT_ID,
     now: performance.now(),
     url: location.href,
     acted: call?.acted ?? false,

@@ -1,0 +1,335 @@
+//! A tab as a command sees it: calls to the engine, repeated only where that is safe.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::document::{Document, decode, gone};
+use super::tabs::{Tab, Turn};
+use super::{Context, input};
+use crate::command::{Code, Error, MessagePart, Result, compose};
+use crate::deadline::Deadline;
+use crate::sync::lock;
+
+/// Between looks at a target that is not ready. The last one repeats.
+const RETRY_PAUSES_MS: [u64; 5] = [0, 10, 15, 25, 50];
+/// Granted beyond what a reply needs, so that the next few new elements cost no round trip.
+const SPARE_REFS: u64 = 16;
+
+pub struct Page<'a> {
+    pub context: &'a Context<'a>,
+    pub id: String,
+    pub(super) tab: Arc<Tab>,
+    /// The document that the administrator's policy has been applied to during this command.
+    admitted: RefCell<Option<String>>,
+}
+
+pub enum Performed<T> {
+    Done(T),
+    /// The input was given, and the page left before it could say more.
+    Navigated,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// Only where the tab is. This is allowed on any origin, or nobody could leave a blocked one.
+    Peek,
+    Read,
+    Act,
+}
+
+#[derive(Deserialize)]
+struct Envelope<T> {
+    now: f64,
+    url: String,
+    acted: bool,
+    outcome: Outcome<T>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Outcome<T> {
+    Done(T),
+    Failed(Failure),
+    Asks {
+        id: u64,
+        question: Question,
+    },
+    /// The message reached another document, and did nothing.
+    Gone,
+    /// The message came after its deadline, and did nothing.
+    Late,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Failure {
+    code: Code,
+    parts: Vec<MessagePart>,
+    next: String,
+    may_pass: bool,
+}
+
+/// What the engine can stop to ask for.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Question {
+    Refs(u64),
+    Pause(u64),
+    #[serde(untagged)]
+    Input(input::Question),
+}
+
+enum Attempt<T> {
+    Finished(Performed<T>),
+    NotReady(Error),
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn new(context: &'a Context<'a>, id: String) -> Self {
+        Self { tab: context.bridge.tabs.get(&id), context, id, admitted: RefCell::default() }
+    }
+
+    /// Waits until no other action is running on this tab. Looks and waits need no turn.
+    pub fn take_turn(&self) -> Result<Turn<'_>> {
+        self.tab.queue.take_turn(&self.context.wait_deadline())
+    }
+
+    /// Calls an engine method that changes nothing. It is repeated while it is not ready, for the
+    /// time that a target gets, and when the page navigates under it.
+    pub fn call<T: DeserializeOwned>(&self, method: &str, args: &impl Serialize) -> Result<T> {
+        self.call_until(method, args, &self.context.deadline(self.context.options.ready_time()))
+    }
+
+    /// [`Page::call`], repeated until `ready`. A load that holds the call up may take as long.
+    pub fn call_until<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        args: &impl Serialize,
+        ready: &Deadline,
+    ) -> Result<T> {
+        self.repeat(Purpose::Read, method, args, ready)?.done()
+    }
+
+    /// Where the tab is. Unlike other calls, this one never takes longer than `deadline`.
+    pub fn peek<T: DeserializeOwned>(&self, deadline: &Deadline) -> Result<T> {
+        self.repeat(Purpose::Peek, "state", &(), deadline)?.done()
+    }
+
+    /// Calls an engine method that acts. It is repeated only while it is known not to have acted.
+    pub fn perform<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        args: &impl Serialize,
+    ) -> Result<Performed<T>> {
+        let ready = self.context.deadline(self.context.options.ready_time());
+        self.repeat(Purpose::Act, method, args, &ready)
+    }
+
+    pub fn devtools(&self, method: &str, params: Value) -> Result<Value> {
+        self.context.host().devtools(&self.id, method, params).wait(&self.context.call_deadline())
+    }
+
+    /// Fails on a host without DevTools. `feature` completes "… needs".
+    pub fn require_devtools(&self, feature: &str) -> Result<()> {
+        if self.context.host().capabilities().devtools {
+            return Ok(());
+        }
+        Err(Error::new(
+            Code::Unsupported,
+            format!("{feature} needs DevTools access, which this Cursor does not give"),
+            "use a standalone browser: add `--session NAME`",
+        ))
+    }
+
+    /// The tab's document, with the engine in it and the administrator's policy applied.
+    pub(super) fn document(&self, deadline: &Deadline) -> Result<Arc<Document>> {
+        self.find_document(Purpose::Read, deadline)
+    }
+
+    pub(super) fn forget_document(&self) {
+        lock(&self.tab.document).take();
+    }
+
+    fn find_document(&self, purpose: Purpose, deadline: &Deadline) -> Result<Arc<Document>> {
+        let known = lock(&self.tab.document).clone();
+        if let Some(document) = known {
+            match self.admit(&document, purpose, deadline) {
+                // The tab may have moved on to an allowed page since.
+                Err(error) if error.code == Code::Blocked => {}
+                admitted => return admitted.map(|()| document),
+            }
+        }
+        let (host, preparation) = (self.context.host(), &self.tab.preparation);
+        let (document, hello) = Document::attach(host, &self.id, preparation, deadline)?;
+        document.prepare(host, &hello, preparation, deadline)?;
+        let document = Arc::new(document);
+        *lock(&self.tab.document) = Some(document.clone());
+        self.admit(&document, purpose, deadline)?;
+        Ok(document)
+    }
+
+    /// Every message names its document, and a document's origin is fixed. So what passes here
+    /// holds for all that runs in it, with no gap between the check and the act.
+    fn admit(&self, document: &Document, purpose: Purpose, deadline: &Deadline) -> Result<()> {
+        if purpose == Purpose::Peek || self.admitted.borrow().as_ref() == Some(&document.id) {
+            return Ok(());
+        }
+        let url = document.url();
+        if url.starts_with("file:") {
+            let next = "serve the folder over HTTP and open that";
+            return Err(Error::new(Code::Blocked, "the tab shows a file: address", next));
+        }
+        self.context.host().admit_page(&url, deadline)?;
+        self.admitted.replace(Some(document.id.clone()));
+        Ok(())
+    }
+
+    fn repeat<T: DeserializeOwned>(
+        &self,
+        purpose: Purpose,
+        method: &str,
+        args: &impl Serialize,
+        ready: &Deadline,
+    ) -> Result<Performed<T>> {
+        let args = serde_json::to_value(args).map_err(Error::internal)?;
+        let call = self.context.call_deadline();
+        let overall = match purpose {
+            Purpose::Read | Purpose::Act if call.remaining() > ready.remaining() => call,
+            _ => ready.clone(),
+        };
+        let mut pauses = RETRY_PAUSES_MS.into_iter().chain(std::iter::repeat(50));
+        loop {
+            let deadline = match purpose {
+                Purpose::Peek => overall.clone(),
+                _ => overall.renewed(overall.remaining().max(super::context::CALL_GRACE)),
+            };
+            let attempt = self
+                .find_document(purpose, &deadline)
+                .and_then(|document| self.converse(&document, purpose, method, &args, deadline));
+            match attempt {
+                Ok(Attempt::Finished(performed)) => return Ok(performed),
+                Ok(Attempt::NotReady(error)) if ready.has_passed() => return Err(error),
+                Ok(Attempt::NotReady(_)) => {}
+                Err(error) if matches!(error.code, Code::DocumentGone | Code::Navigated) => {
+                    self.forget_document();
+                    if overall.has_passed() {
+                        return Err(error);
+                    }
+                }
+                Err(error) => return Err(self.noticing(error)),
+            }
+            overall.pause(Duration::from_millis(pauses.next().unwrap_or_default()))?;
+        }
+    }
+
+    fn noticing(&self, error: Error) -> Error {
+        if matches!(error.code, Code::TabClosed | Code::TabCrashed | Code::HostError) {
+            self.forget_document();
+        }
+        match error.code {
+            Code::TabClosed => self.context.tab_was_closed(&self.id).err().unwrap_or(error),
+            _ => error,
+        }
+    }
+
+    /// One run of a method, with the questions that it asks on the way.
+    fn converse<T: DeserializeOwned>(
+        &self,
+        document: &Document,
+        purpose: Purpose,
+        method: &str,
+        args: &Value,
+        mut deadline: Deadline,
+    ) -> Result<Attempt<T>> {
+        let host = self.context.host();
+        let mut message =
+            json!({ "method": method, "args": args, "abilities": host.capabilities() });
+        let mut acted = false;
+        let mut unanswerable = None;
+        // Real input is its own gesture, and gives the page no more than a person would.
+        let as_gesture = purpose == Purpose::Act && !host.capabilities().real_input;
+        loop {
+            message["document"] = document.id.as_str().into();
+            message["expires"] = document.expiry(&deadline).into();
+            let envelope = document
+                .exchange(host, &message, as_gesture, &deadline)
+                .and_then(|text| decode::<Envelope<T>>(&text))
+                .and_then(|envelope| match envelope.outcome {
+                    Outcome::Gone => Err(gone()),
+                    _ => Ok(envelope),
+                });
+            let envelope = match unanswerable.take().map_or(envelope, Err) {
+                Ok(envelope) => envelope,
+                Err(error) => return interrupted(error, purpose, acted),
+            };
+            document.sighted(envelope.url, envelope.now);
+            acted |= envelope.acted;
+
+            let (id, question) = match envelope.outcome {
+                Outcome::Done(value) => return Ok(Attempt::Finished(Performed::Done(value))),
+                Outcome::Failed(Failure { code, parts, next, may_pass }) => {
+                    let error = Error::new(code, compose(&parts), next);
+                    return match (acted, may_pass) {
+                        (false, true) => Ok(Attempt::NotReady(error)),
+                        (false, false) => Err(error),
+                        (true, _) => Err(Error { retryable: false, ..error }),
+                    };
+                }
+                Outcome::Late if acted => return Err(crate::host::no_answer().after_acting()),
+                Outcome::Late | Outcome::Gone => return Err(gone()),
+                Outcome::Asks { id, question } => (id, question),
+            };
+            if acted {
+                deadline = self.context.call_deadline();
+            }
+            // The engine hears of a failure too, so that it can clean up.
+            let answer = self.answer(document, question, &deadline);
+            message =
+                json!({ "resume": id, "failed": answer.is_err(), "answer": answer.as_ref().ok() });
+            unanswerable = answer.err();
+        }
+    }
+
+    fn answer(
+        &self,
+        document: &Document,
+        question: Question,
+        deadline: &Deadline,
+    ) -> Result<Value> {
+        deadline.check_client()?;
+        match question {
+            Question::Refs(count) => {
+                let granted = self.context.bridge.store.grant_refs(count + SPARE_REFS)?;
+                Ok(json!({ "next": granted.start, "end": granted.end }))
+            }
+            Question::Pause(ms) => deadline.pause(Duration::from_millis(ms)).map(|()| Value::Null),
+            Question::Input(question) => input::answer(self, document, question, deadline),
+        }
+    }
+}
+
+/// What a broken conversation means depends on whether the page may have been changed.
+fn interrupted<T>(error: Error, purpose: Purpose, acted: bool) -> Result<Attempt<T>> {
+    match error.code {
+        Code::DocumentGone | Code::Navigated if acted => {
+            Ok(Attempt::Finished(Performed::Navigated))
+        }
+        Code::DocumentGone => Err(error),
+        _ if purpose == Purpose::Act => Err(error.after_acting()),
+        _ => Err(error),
+    }
+}
+
+impl<T> Performed<T> {
+    fn done(self) -> Result<T> {
+        match self {
+            Self::Done(value) => Ok(value),
+            Self::Navigated => Err(gone()),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The command line: words in, text and an exit code out.
+
+mod completions;
+mod help;
+mod shell;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use self::shell::Shell;
+use crate::client::Client;
+use crate::command::words::{self, Parsed};
+use crate::command::{Error, Invocation, Result, Task, find_spec, route};
+use crate::dispatch::{self, Caller};
+use crate::{VERSION, bridge, render, sessions, windows};
+
+/// Runs a command line, given without the program's name.
+pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    let words = arguments.map(OsString::into_string).collect::<std::result::Result<Vec<_>, _>>();
+    let json = words.as_ref().is_ok_and(|words| words::has_switch(words, "--json"));
+    let outcome = words
+        .map_err(|_| Error::usage("an argument is not valid UTF-8", "pass it as UTF-8"))
+        .and_then(|words| execute(&words, json));
+    let code = outcome.unwrap_or_else(|error| {
+        if json {
+            print(&render::json_error(&error));
+        } else {
+            complain(&error);
+        }
+        error.code.exit_code()
+    });
+    ExitCode::from(code)
+}
+
+fn execute(words: &[String], json: bool) -> Result<u8> {
+    // These two are started by the extension and by ourselves, so the table does not list them.
+    match words.split_first() {
+        Some((first, _)) if first == "serve" => return bridge::serve_editor().map(|()| 0),
+        Some((first, rest)) if first == "serve-session" => {
+            return sessions::serve(rest).map(|()| 0);
+        }
+        _ => {}
+    }
+    let text = match words::parse(words, &Shell)? {
+        Parsed::Version => format!("cursor-browser {VERSION}"),
+        Parsed::Help(spec) => help::text(spec),
+        Parsed::Run(invocation) => match &invocation.task {
+            Task::Help { topic } => help::text(topic.as_deref().map(find_spec).transpose()?),
+            Task::Completions { shell } => completions::script(shell),
+            _ => return perform(*invocation, json),
+        },
+    };
+    print(&text);
+    Ok(0)
+}
+
+fn perform(invocation: Invocation, json: bool) -> Result<u8> {
+    let export_shell = match invocation.task {
+        Task::Route(route::Task::Pin { export_only: true, shell }) if !json => Some(shell),
+        _ => None,
+    };
+    let budget = invocation.budget;
+    let caller = Caller { client: Client::new(), folder: std::env::current_dir().ok() };
+    let mut answer = dispatch::run(invocation, &caller).inspect_err(|_| {
+        export_shell.into_iter().for_each(|shell| print(windows::failing_line(shell)));
+    })?;
+
+    for note in &answer.notes {
+        let _ = writeln!(std::io::stderr(), "{}", render::harmless(note));
+    }
+    let failure = answer.reply.failure();
+    if json {
+        print(&render::json(&mut answer.reply, failure.as_ref()));
+    } else {
+        print(&render::text(&answer.reply, budget)?);
+        failure.iter().for_each(complain);
+    }
+    Ok(failure.map_or(0, |error| error.code.exit_code()))
+}
+
+/// A closed pipe, as after `| head`, is no failure.
+fn print(text: &str) {
+    let _ = writeln!(std::io::stdout().lock(), "{text}");
+}
+
+fn complain(error: &Error) {
+    let _ = writeln!(std::io::stderr(), "{}", render::error(error));
+}

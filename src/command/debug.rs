@@ -1,0 +1,15 @@
+//! Checking your own app.
+
+use serde::{Deserialize, Serialize};
+
+use super::Spec;
+
+pub const SPECS: &[Spec] = &[];
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {}

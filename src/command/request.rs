@@ -1,0 +1,134 @@
+//! What a client asks for and what it gets back, with one variant for each family of commands.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Options, act, debug, look, navigate, route, script, setup, standalone, view};
+
+/// A command, sorted by where it runs.
+pub enum Task {
+    /// In the bridge of the window that routing picks.
+    Bridge(Command),
+    Route(route::Task),
+    Setup(setup::Task),
+    Standalone(standalone::Task),
+    Help {
+        topic: Option<String>,
+    },
+    Completions {
+        shell: String,
+    },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    Route(route::Command),
+    Navigate(navigate::Command),
+    Look(look::Command),
+    Act(act::Command),
+    Script(script::Command),
+    View(view::Command),
+    Debug(debug::Command),
+    Standalone(standalone::Command),
+}
+
+impl Command {
+    /// Whether it names a page to load, and so has reason to start a standalone browser.
+    pub fn opens_url(&self) -> bool {
+        match self {
+            Self::Navigate(command) => matches!(command, navigate::Command::Open { .. }),
+            Self::Look(command) => command.opens_url(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Request {
+    pub command: Command,
+    #[serde(default)]
+    pub options: Options,
+}
+
+impl Request {
+    /// How long a working bridge may take: its turn on the tab, the work, and a load after it.
+    pub fn longest_time(&self) -> Duration {
+        self.options.wait_time() * 3 + Duration::from_secs(15)
+    }
+}
+
+/// Every variant holds a family's enum, whose variants each hold one value: the `result` of `--json`.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Route(route::Reply),
+    Setup(setup::Reply),
+    Navigate(navigate::Reply),
+    Look(look::Reply),
+    Act(act::Reply),
+    Script(script::Reply),
+    View(view::Reply),
+    Debug(debug::Reply),
+    Standalone(standalone::Reply),
+}
+
+impl Reply {
+    /// The files that the client has to write.
+    pub fn artifacts(&mut self) -> Vec<&mut Artifact> {
+        match self {
+            Self::View(view::Reply::Screenshot(shot)) => vec![&mut shot.file],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Set when the reply is worth printing and the command has failed all the same.
+    pub fn failure(&self) -> Option<Error> {
+        None
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub reply: Reply,
+    /// Lines beside the result, for standard error.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl From<Reply> for Answer {
+    fn from(reply: Reply) -> Self {
+        Self { reply, notes: Vec::new() }
+    }
+}
+
+/// A file that the bridge made. The client writes it, so the caller's own sandbox applies.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Artifact {
+    /// `None` asks for a new private file in the temp folder; the client then fills it in.
+    pub path: Option<PathBuf>,
+    pub extension: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub base64: String,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Capabilities {
+    pub host: HostKind,
+    /// DevTools calls work. On Cursor that means no events, and not the denied methods.
+    pub devtools: bool,
+    pub real_input: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HostKind {
+    Cursor,
+    /// A browser that we started, with a profile of ours.
+    Launched,
+    /// Somebody's running browser.
+    Attached,
+}

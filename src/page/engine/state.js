@@ -1,0 +1,27 @@
+// The document's own few facts.
+
+import { query } from '../shared/channel.js';
+import { DOCUMENT_ID } from '../shared/identity.js';
+
+/** What the bridge needs to know of a document that it has just met. */
+export function hello() {
+  return {
+    document: DOCUMENT_ID,
+    now: performance.now(),
+    url: location.href,
+    top: window === window.top,
+    hidden: document.hidden,
+    recorded: query(document, 'hello') !== undefined,
+  };
+}
+
+export function state() {
+  return {
+    document: DOCUMENT_ID,
+    url: location.href,
+    title: document.title,
+    entry: Reflect.get(window, 'navigation')?.currentEntry?.id ?? null,
+    // Chromium's own error page names the cause; Electron's is blank.
+    errorCode: document.querySelector('.error-code')?.textContent?.trim() || null,
+  };
+}

@@ -1,0 +1,5 @@
+// Sent as it stands with every call, so it is not a module.
+/** @param {string} message */
+(function (message) {
+  return /** @type {any} */ (globalThis)[Symbol.for('cursor-browser')]?.enter(message) ?? 'absent';
+})

@@ -1,0 +1,38 @@
+//! Arrivals and tabs as text.
+
+use super::{look, paging};
+use crate::command::navigate::{Arrival, Reply, TabSummary};
+use crate::command::{Budget, Result, quote};
+
+pub fn text(reply: &Reply, budget: Budget) -> Result<String> {
+    Ok(match reply {
+        Reply::Arrival(arrived) => arrival(arrived, budget)?,
+        Reply::Tabs(tabs) => paging::page(&tab_list(tabs), budget)?,
+        Reply::Selected(tab) => tab_row(tab),
+        Reply::Closed(ids) if ids.is_empty() => "no tab to close".to_owned(),
+        Reply::Closed(ids) => format!("closed {}", ids.join(", ")),
+        Reply::Locked(true) => "locked; run `cursor-browser unlock` when you are done".to_owned(),
+        Reply::Locked(false) => "unlocked".to_owned(),
+        Reply::Value(value) => value.clone(),
+    })
+}
+
+pub fn arrival(arrival: &Arrival, budget: Budget) -> Result<String> {
+    let snapshot = look::snapshot(&arrival.snapshot, budget)?;
+    Ok(match arrival.status {
+        Some(status @ 400..) => format!("HTTP {status}\n{snapshot}"),
+        _ => snapshot,
+    })
+}
+
+pub fn tab_list(tabs: &[TabSummary]) -> String {
+    if tabs.is_empty() {
+        return "no tabs; `cursor-browser open <url>` opens one".to_owned();
+    }
+    tabs.iter().map(tab_row).collect::<Vec<_>>().join("\n")
+}
+
+pub fn tab_row(tab: &TabSummary) -> String {
+    let current = if tab.current { "  (current)" } else { "" };
+    format!("{}  {}  {}{current}", tab.id, quote(&tab.title), tab.url)
+}

@@ -1,0 +1,7 @@
+//! Set-up and recovery as text.
+
+use crate::command::setup::Reply;
+
+pub fn text(reply: &Reply) -> String {
+    match *reply {}
+}

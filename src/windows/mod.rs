@@ -1,0 +1,143 @@
+//! Which bridges exist, which of them answer, and which one a command is for.
+
+mod export;
+pub mod registry;
+mod routing;
+pub mod sandbox;
+mod window;
+
+use std::path::Path;
+use std::time::Duration;
+
+pub use self::export::failing_line;
+pub use self::routing::Choice;
+use self::routing::{Asked, Query, Wanted};
+pub use self::window::{Entry, Project, Window, session_id};
+use crate::client::Client;
+use crate::command::route::{ChosenBy, Pin, Shell, WindowSummary};
+use crate::command::{Code, Destination, Error, Result};
+use crate::deadline::Deadline;
+use crate::{files, setup};
+
+/// How long a window gets to restart its bridge before a command gives up.
+const REVIVAL_TIME: Duration = Duration::from_secs(5);
+const REVIVAL_CHECK: Duration = Duration::from_millis(10);
+
+/// Gathers the facts and routes. Bridges are probed only when the choice depends on it.
+pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Result<Choice> {
+    let by_flags = *flags != Destination::default();
+    let asked = if by_flags {
+        flags.clone()
+    } else {
+        Destination::from_variables(|name| std::env::var(name).ok())?
+    };
+    let workspace = asked.workspace.map(|typed| wanted(typed, folder)).transpose()?;
+    let asked = Asked { by_flags, workspace, port: asked.port, session: asked.session };
+    if let Some(name) = asked.session()? {
+        return Ok(Choice::Session(name));
+    }
+
+    let mut windows = registry::read()?;
+    let query = Query {
+        asked,
+        folder: folder.map(files::comparable),
+        home: files::comparable(&files::home()?),
+        has_cursor: windows.iter().any(|window| window.session().is_none())
+            || setup::cursor_is_installed(),
+    };
+    match routing::route(&windows, &query) {
+        Ok(Choice::Window(_, ChosenBy::OnlyLiveWindow)) | Err(_) => {
+            probe(&mut windows, client);
+            routing::route(&windows, &query).or_else(|error| {
+                if !windows.is_empty() && !windows.iter().any(|window| window.live) {
+                    sandbox::check()?;
+                }
+                Err(error)
+            })
+        }
+        choice => choice,
+    }
+}
+
+/// A name is never tried as a path: from inside project A, `B` would then mean `A/B`, and so A.
+fn wanted(typed: String, folder: Option<&Path>) -> Result<Wanted> {
+    if !typed.contains(std::path::is_separator) && !matches!(typed.as_str(), "." | ".." | "~") {
+        return Ok(Wanted::Name(typed));
+    }
+    let path = match Path::new(&typed).strip_prefix("~") {
+        Ok(in_home) => files::home()?.join(in_home),
+        Err(_) => folder.unwrap_or(Path::new("")).join(&typed),
+    };
+    if !path.exists() {
+        let message = format!("the workspace path {} does not exist", path.display());
+        return Err(Error::new(Code::NoWindow, message, "run `cursor-browser windows`"));
+    }
+    Ok(Wanted::Path(files::comparable(&path)))
+}
+
+/// Asks every bridge at once whether it and its workbench answer.
+pub fn probe(windows: &mut [Window], client: &Client) {
+    std::thread::scope(|scope| {
+        for window in windows {
+            scope.spawn(move || window.live = window.answers(client));
+        }
+    });
+}
+
+pub fn list(client: &Client) -> Result<Vec<WindowSummary>> {
+    let mut windows = registry::read()?;
+    probe(&mut windows, client);
+    if !windows.is_empty() && !windows.iter().any(|window| window.live) {
+        sandbox::check()?;
+    }
+    Ok(windows.iter().map(Window::summary).filter(|one| one.live || one.needs_setup).collect())
+}
+
+pub fn pin(window: &Window, chosen_by: ChosenBy, shell: Shell) -> Result<Pin> {
+    let key = routing::key_for(window, &registry::read()?);
+    let summary = window.summary();
+    Ok(Pin { export: export::line(shell, &key, summary.port), window: summary, chosen_by })
+}
+
+/// The same window as the registry has it now, after a request that may have revived it.
+pub fn refreshed(window: Window) -> Result<Window> {
+    Ok(registry::find(&window.id)?.unwrap_or(window))
+}
+
+/// Asks one window to restart its bridge, and waits for the new one to register.
+pub fn revive(window: &Window) -> Result<Window> {
+    let disabled = std::env::var_os("CURSOR_BROWSER_NO_AUTO_RECOVER").is_some_and(|on| on == "1");
+    if disabled || window.needs_setup() {
+        return Err(down(window));
+    }
+    let token = |window: &Window| window.entry.as_ref().and_then(|entry| entry.token.clone());
+    let pid = window.entry.as_ref().map_or(0, |entry| entry.pid);
+    let trigger = format!("{} {pid}\n", window.id);
+    files::write_private(&files::state_path("request-restart")?, trigger.as_bytes())?;
+
+    let deadline = Deadline::after(REVIVAL_TIME);
+    while !deadline.has_passed() {
+        let now = registry::find(&window.id)?;
+        if let Some(now) = now.filter(|now| now.entry.is_some() && token(now) != token(window)) {
+            return Ok(now);
+        }
+        deadline.pause(REVIVAL_CHECK)?;
+    }
+    registry::remove(window)?;
+    Err(down(window))
+}
+
+pub fn down(window: &Window) -> Error {
+    if window.needs_setup() {
+        return Error::new(
+            Code::NoWindow,
+            format!("{window} runs the older Node tool of this name"),
+            "run `cursor-browser setup`, then reload that window",
+        );
+    }
+    Error::new(
+        Code::BridgeDown,
+        format!("the bridge of {window} is down"),
+        "open that project in Cursor or run `cursor-browser recover`; -w names another window",
+    )
+}
