@@ -1,0 +1,110 @@
+// What a button going down does when the page lets it: focus, the caret, sliders and list boxes.
+
+import { isTag } from '../../dom.js';
+import { ancestry, closest, isInput, isTextControl, rootOf, setValue } from '../elements.js';
+import { fire, windowOf } from '../events.js';
+import { focusByMouse, keyTarget } from '../focus.js';
+import { selectionAt } from '../keyboard/editing.js';
+import { startTabbingFrom } from '../keyboard/tab-order.js';
+import { chooseOptions, sliderLimits } from '../keyboard/widgets.js';
+
+/** @typedef {{ move(point: Point): void, release(): void }} Tracker Follows the held pointer. */
+
+const THUMB_PX = 16;
+
+/**
+ * @param {Hit} hit
+ * @param {Press} press
+ * @returns {Tracker | undefined}
+ */
+export function pressDefault(hit, { button, count }) {
+  const { element } = hit;
+  startTabbingFrom(element);
+  focusByMouse(element);
+  if (button === 'right') {
+    if (selectionAt(element).type !== 'Range') placeCaret(hit, false);
+    return undefined;
+  }
+  if (isInput(element, 'range')) return trackSlider(element, hit);
+  const list = closest(element, 'select');
+  if (isTag(list, 'select') && isTag(element, 'option')) chooseOptions(list, [element]);
+  else placeCaret(hit, count === 2);
+  return undefined;
+}
+
+/**
+ * @param {Hit} hit
+ * @param {boolean} wholeWord
+ */
+function placeCaret({ element, x, y }, wholeWord) {
+  const shadowRoots = /** @type {ShadowRoot[]} */ (
+    [...new Set(ancestry(element).map(rootOf))].filter(root => root.nodeType !== Node.DOCUMENT_NODE)
+  );
+  const caret = element.ownerDocument.caretPositionFromPoint(x, y, { shadowRoots });
+  if (!caret) return;
+  const { offsetNode: node, offset } = caret;
+  /** @param {string} text */
+  const span = text => (wholeWord ? wordAround(text, offset) : [offset, offset]);
+  if (isTextControl(element)) {
+    if (keyTarget() !== element) return;
+    const [start, end] = span(element.value);
+    selectInControl(element, start, end);
+  } else if (isSelectable(element) && !isTextControl(node)) {
+    const [start, end] = span(node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? '') : '');
+    selectionAt(element).setBaseAndExtent(node, start, node, end);
+  }
+}
+
+/** @param {Element} element */
+function isSelectable(element) {
+  if (closest(element, 'button,input,select,:any-link,[draggable=true]')) return false;
+  // A selection must not take the caret out of a field that kept the focus.
+  if (isTextControl(keyTarget())) return false;
+  return windowOf(element).getComputedStyle(element).userSelect !== 'none';
+}
+
+/**
+ * @param {import('../elements.js').TextControl} control Focused.
+ * @param {number} start
+ * @param {number} end
+ */
+export function selectInControl(control, start, end) {
+  if (control.selectionStart !== null) return control.setSelectionRange(start, end);
+  // Email and number fields have no selection API, but their caret moves like any other.
+  const selection = selectionAt(control);
+  control.select();
+  selection.modify('move', 'backward', 'documentboundary');
+  for (let at = 0; at < end; at++) {
+    selection.modify(at < start ? 'move' : 'extend', 'forward', 'character');
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {number} offset
+ * @returns {number[]}
+ */
+function wordAround(text, offset) {
+  const words = new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text);
+  const word = words.containing(Math.min(offset, text.length - 1));
+  return word ? [word.index, word.index + word.segment.length] : [offset, offset];
+}
+
+/**
+ * @param {HTMLInputElement} slider
+ * @param {Point} start
+ * @returns {Tracker}
+ */
+function trackSlider(slider, start) {
+  const initial = slider.value;
+  /** @param {Point} point */
+  const move = ({ x }) => {
+    const { left, width } = slider.getBoundingClientRect();
+    const { min, max } = sliderLimits(slider);
+    const before = slider.value;
+    setValue(slider, String(min + ((x - left - THUMB_PX / 2) / (width - THUMB_PX)) * (max - min)));
+    if (slider.value !== before) fire(slider, 'input');
+  };
+  move(start);
+  return { move, release: () => slider.value !== initial && fire(slider, 'change') };
+}

@@ -1,0 +1,158 @@
+// `fill` and `type`: finding each field and giving it its value in the way that its kind needs.
+
+import { isTag } from '../../dom.js';
+import { PageError } from '../../errors.js';
+import { describe } from '../../see/describe.js';
+import { roleOf } from '../../see/roles.js';
+import { markSecret } from '../../see/secrets.js';
+import { resolveAll, resolveTarget } from '../../see/targets.js';
+import { isShown } from '../../see/visibility.js';
+import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '../aim/ready.js';
+import { whenReady } from '../aim/ready.js';
+import { holdsText, isInput } from '../elements.js';
+import { hasFocusWithin } from '../focus.js';
+import { findOption, isList, isToggle, prepareCheck, prepareSelect } from './choose.js';
+import { controlOf, rejected } from './field.js';
+import { isPicker, preparePick, prepareSlide } from './picked-values.js';
+import { submitFrom } from './submit.js';
+import { appendText, replaceText, requireWritable } from './text.js';
+
+/**
+ * @typedef {import('../../call.js').Call} Call
+ * @typedef {PreparedAction & { target: Element }} Step
+ */
+
+const YES = /^(true|on|yes|1|checked)$/i;
+const NO = /^(false|off|no|0|unchecked|)$/i;
+
+/**
+ * @param {Call} call
+ * @param {ActionOf<'type'>} action
+ * @returns {Promise<PreparedAction>}
+ */
+export async function prepareType(call, action) {
+  const field = fieldFor(action);
+  if (isPicker(field))
+    return prepareFill(call, { kind: 'fill', entries: [action], submit: action.submit });
+  // A person would end a one-line field with Enter, but could not put a line break inside it.
+  const isOneLine = isTag(field, 'input');
+  const text = isOneLine ? action.text.replace(/\n$/, '') : action.text;
+  if (isOneLine && text.includes('\n')) {
+    throw rejected(field, 'holds one line, and the text has several', 'type each line by itself');
+  }
+  await requireTypable(call, field, true);
+  const perform = async () => {
+    const notes = await appendText(call, field, text);
+    const submits = action.submit || text !== action.text;
+    return submits ? [...notes, ...(await submitFrom(call, field))] : notes;
+  };
+  return { target: field, perform };
+}
+
+/**
+ * Later fields are looked for only in their turn, since an earlier one may show or enable them.
+ * @param {Call} call
+ * @param {ActionOf<'fill'>} action
+ * @returns {Promise<PreparedAction>}
+ */
+export async function prepareFill(call, { entries, submit }) {
+  const first = await prepareEntry(call, entries[0], true);
+  const perform = async () => {
+    /** @type {Notes} */
+    const notes = [];
+    let step = first;
+    for (const [at, entry] of entries.entries()) {
+      try {
+        if (at > 0) step = await whenReady(call, () => prepareEntry(call, entry, false));
+        const prefix = entries.length > 1 ? [describe(step.target), ': '] : [];
+        for (const note of await step.perform()) notes.push([...prefix, ...note]);
+      } catch (cause) {
+        if (!(cause instanceof PageError) || at === 0) throw cause;
+        const done = ` (${at} of ${entries.length} fields ${at > 1 ? 'were' : 'was'} filled before it)`;
+        throw new PageError(cause.code, [...cause.parts, done], cause.next);
+      }
+    }
+    return submit ? [...notes, ...(await submitFrom(call, step.target))] : notes;
+  };
+  return { target: entries.length > 1 ? null : first.target, perform };
+}
+
+/** @param {Entry} entry */
+function fieldFor({ target, secret }) {
+  const named = resolveTarget(target, { prefer: 'field' });
+  const isWidget = isToggle(named) || roleOf(named) === 'slider';
+  const field = isWidget ? named : controlOf(named);
+  if (secret) markSecret(field);
+  return field;
+}
+
+/**
+ * @param {Call} call
+ * @param {Entry} entry
+ * @param {boolean} isFirst
+ * @returns {Promise<Step>}
+ */
+async function prepareEntry(call, entry, isFirst) {
+  const { text } = entry;
+  const radio = radioNamed(entry);
+  if (radio) return /** @type {Step} */ (await prepareCheck(call, radio, true));
+  const field = fieldFor(entry);
+  if (isToggle(field))
+    return /** @type {Step} */ (await prepareCheck(call, field, asState(field, text)));
+  if (isList(field) && !holdsText(field)) {
+    return /** @type {Step} */ (await prepareSelect(call, field, [text]));
+  }
+  if (isInput(field, 'file')) throw rejected(field, 'takes files', 'use `upload`');
+  if (isPicker(field) || roleOf(field) === 'slider') {
+    await aimAtEnabled(call, field);
+    const perform = isPicker(field) ? preparePick(field, text) : prepareSlide(call, field, text);
+    return { target: field, perform };
+  }
+  if (isInput(field, 'number') && !Number.isFinite(Number(text))) {
+    throw rejected(field, 'takes only a number', 'write it with digits and a decimal point');
+  }
+  await requireTypable(call, field, isFirst);
+  return { target: field, perform: () => replaceText(call, field, text) };
+}
+
+/**
+ * @param {Call} call
+ * @param {Element} field
+ * @param {boolean} isFirst A person tabs on to the next field, under the suggestions of the last.
+ */
+async function requireTypable(call, field, isFirst) {
+  requireVisible(field);
+  requireEnabled(field);
+  requireWritable(field);
+  try {
+    await aimAtEnabled(call, field);
+  } catch (cause) {
+    const isCovered = cause instanceof PageError && cause.code === 'covered';
+    if (!isCovered || (isFirst && !(hasFocusWithin(field) && field.ariaExpanded === 'true')))
+      throw cause;
+    requireNotInert(field);
+  }
+}
+
+/**
+ * @param {Entry} entry
+ * @returns {Element | undefined} For a group of radio buttons, the one that the text names.
+ */
+function radioNamed({ target, text }) {
+  const matches = resolveAll(target).filter(isShown);
+  const [group] = matches;
+  const isGroup = matches.length === 1 && group.matches('fieldset,[role=radiogroup]');
+  const radios = isGroup ? [...group.querySelectorAll('[type=radio i],[role=radio]')] : matches;
+  if (radios.length < 2 || !radios.every(radio => roleOf(radio) === 'radio')) return undefined;
+  return findOption(group, radios.filter(isShown), text);
+}
+
+/**
+ * @param {Element} toggle
+ * @param {string} text
+ */
+function asState(toggle, text) {
+  if (YES.test(text) || NO.test(text)) return YES.test(text);
+  if (toggle.getAttribute('value') === text) return true;
+  throw rejected(toggle, 'takes true or false', 'use `check` or `uncheck`');
+}

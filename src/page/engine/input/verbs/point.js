@@ -1,0 +1,185 @@
+// Clicking and hovering.
+
+import { flatParent, isTag } from '../../dom.js';
+import { PageError } from '../../errors.js';
+import { describe } from '../../see/describe.js';
+import { resolveTarget } from '../../see/targets.js';
+import { hitTest, placement } from '../aim/geometry.js';
+import { aimAt, aimAtEnabled, keepsMoving, whenReady } from '../aim/ready.js';
+import { findSpot, reaches } from '../aim/spot.js';
+import { anywhere, mouseFor } from '../devices.js';
+import { ancestry, isInput } from '../elements.js';
+import { innerTarget, listen, windowOf } from '../events.js';
+import { styledOnHover } from '../mouse/css-hover.js';
+import { useStandIn } from '../mouse/stand-ins.js';
+
+/** @typedef {import('../../call.js').Call} Call */
+
+/** Times that a press is aimed anew after the page moved its target out from under the pointer. */
+const MOST_AIMS = 4;
+
+/**
+ * @param {Call} call
+ * @param {Element} element
+ * @param {'click' | 'dblclick' | 'rightclick'} kind
+ * @returns {Promise<PreparedAction>}
+ */
+export async function prepareClick(call, element, kind) {
+  const point = await aimAtEnabled(call, element);
+  const perform = async () => {
+    const chooser = await catchFileChooser(element, () => clickAt(call, element, point, kind));
+    if (chooser) return [['the page asks for a file: give it one with `upload`']];
+    return isDropdown(element) ? [['choose from this list with `select-option`']] : [];
+  };
+  return { target: element, perform };
+}
+
+/**
+ * @param {Call} call
+ * @param {ActionOf<'hover'>} action
+ * @returns {Promise<PreparedAction>}
+ */
+export async function prepareHover(call, { target }) {
+  const element = resolveTarget(target);
+  const point = await aimAt(call, element);
+  const perform = async () => {
+    await mouseFor(call, 'looks').move(point);
+    const { devtools } = call.abilities;
+    if (devtools || !styledOnHover(ancestry(element), 'reach').length) return [];
+    return [
+      ['this host cannot apply CSS :hover, so what it shows stays hidden; use `--session NAME`'],
+    ];
+  };
+  return { target: element, perform };
+}
+
+/**
+ * @param {Call} call
+ * @param {Element} element
+ * @param {Point} aimed
+ * @param {'click' | 'dblclick' | 'rightclick'} [kind]
+ */
+export async function clickAt(call, element, aimed, kind = 'click') {
+  const mouse = mouseFor(call);
+  const button = kind === 'rightclick' ? 'right' : 'left';
+  const parent = flatParent(element);
+  const stop = keepPickersShut(element);
+  try {
+    const first = await pressOn(call, mouse, element, { point: aimed, button, count: 1 });
+    const point = await releaseOn(mouse, element, first);
+    if (kind !== 'dblclick') return;
+    // The first click often has the element drawn anew; whatever took its place stands for it.
+    /** @type {Guard} */
+    const guard = hit => reaches(element.isConnected ? element : (parent ?? element), hit);
+    const second = /** @type {Press} */ ({ point: followed(element, point), button, count: 2 });
+    const before = placement(element);
+    if (!(await mouse.down(second, guard))) {
+      throw interrupted(element, 'took the first click, but was gone or covered for the second');
+    }
+    await releaseOn(mouse, element, { press: second, before });
+  } finally {
+    stop();
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {Mouse} mouse
+ * @param {Element} element
+ * @param {Press} press
+ * @returns {Promise<{ press: Press, before: string }>} With where the element was at the time.
+ */
+export async function pressOn(call, mouse, element, press) {
+  for (let aims = 1; ; aims++) {
+    let before = placement(element);
+    /** @type {Guard} */
+    const guard = hit => {
+      before = placement(element);
+      return reaches(element, hit);
+    };
+    if (await mouse.down(press, guard)) return { press, before };
+    if (aims === MOST_AIMS) throw keepsMoving(element);
+    if (!element.isConnected) throw interrupted(element, 'was removed before it could be pressed');
+    press = { ...press, point: await whenReady(call, () => aimAtEnabled(call, element)) };
+  }
+}
+
+/**
+ * The press itself may shift the page, as when a field that it leaves shows an error. The pointer
+ * then follows its element. What the page puts on top of it, such as a menu, gets the release.
+ * @param {Mouse} mouse
+ * @param {Element} element
+ * @param {{ press: Press, before: string }} pressed
+ * @returns {Promise<Point>}
+ */
+async function releaseOn(mouse, element, { press, before }) {
+  const point = placement(element) === before ? press.point : followed(element, press.point);
+  const aimed = placement(element);
+  /** @type {Guard} */
+  const guard = hit =>
+    reaches(element, hit) || placement(element) === aimed || !element.checkVisibility();
+  if (await mouse.up({ ...press, point }, element.isConnected ? guard : anywhere)) return point;
+  throw interrupted(element, 'moved away while the button was down, so it was not clicked');
+}
+
+/**
+ * @param {Element} element
+ * @param {Point} point
+ * @returns {Point} The same point, unless the element has left it and can be reached elsewhere.
+ */
+function followed(element, point) {
+  const hit = hitTest(point);
+  if (!element.isConnected || (hit && reaches(element, hit.element))) return point;
+  return findSpot(element).point ?? point;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} what
+ */
+function interrupted(element, what) {
+  return new PageError('covered', [describe(element), ` ${what}`], 'take a new snapshot');
+}
+
+/**
+ * The browser's own list and colour pickers are windows that would swallow the next input.
+ * @param {Element} element
+ * @returns {() => void}
+ */
+function keepPickersShut(element) {
+  if (!isDropdown(element) && !isInput(element, 'color')) return () => {};
+  return listen([element], [isDropdown(element) ? 'mousedown' : 'click'], event => {
+    if (!event.isTrusted && isDropdown(element)) return;
+    event.preventDefault();
+    /** @type {HTMLElement} */ (element).focus();
+  });
+}
+
+/**
+ * Keeps the system's file dialog from opening while `work` runs.
+ * @param {Element} near
+ * @param {() => Promise<unknown>} work
+ * @returns {Promise<HTMLInputElement | null>} The input for which it would have opened.
+ */
+export async function catchFileChooser(near, work) {
+  /** @type {Element | null} */
+  let chooser = null;
+  const restore = useStandIn(near, 'fileChooser', input => (chooser = input));
+  const stop = listen([windowOf(near)], ['click'], event => {
+    if (!isInput(innerTarget(event), 'file')) return;
+    chooser = innerTarget(event);
+    event.preventDefault();
+  });
+  try {
+    await work();
+  } finally {
+    stop();
+    restore();
+  }
+  return chooser;
+}
+
+/** @param {Element} element */
+function isDropdown(element) {
+  return isTag(element, 'select') && !element.multiple && element.size < 2;
+}
