@@ -1,5 +1,7 @@
 // The rules by which the page's fetch and XHR calls are answered in its server's place.
 
+import { matchesUrl } from '../shared/urls.js';
+
 const WITHOUT_BODY = [204, 205, 304];
 
 /** @type {(MockRule & { hits: number })[]} The latest rule that matches wins. */
@@ -25,7 +27,7 @@ export function clearMocks() {
  * @returns {MockRule | undefined}
  */
 export function findMock(request) {
-  const rule = rules.findLast(({ pattern }) => matches(pattern, request.url));
+  const rule = rules.findLast(({ pattern }) => matchesUrl(pattern, request.url));
   if (rule) {
     rule.hits++;
     request.mocked = true;
@@ -44,25 +46,4 @@ export function mockedReply(rule) {
   const body = WITHOUT_BODY.includes(status) ? null : (rule.body ?? '');
   const type = /^\s*[[{]/.test(body ?? '') ? 'application/json' : 'text/plain';
   return { status, body, headers: [['content-type', type]] };
-}
-
-/**
- * A pattern without `*` is a substring. One with `*` describes the end of the address, with or
- * without its query, so that `/api/*` needs no origin.
- * @param {string} pattern
- * @param {string} url
- */
-function matches(pattern, url) {
-  if (!pattern.includes('*')) return url.includes(pattern);
-  const pieces = pattern.split('*');
-  const ending = /** @type {string} */ (pieces.pop());
-  return [url, url.split(/[?#]/)[0]].some(address => {
-    let from = 0;
-    for (const piece of pieces) {
-      const at = address.indexOf(piece, from);
-      if (at < 0) return false;
-      from = at + piece.length;
-    }
-    return address.slice(from).endsWith(ending);
-  });
 }
