@@ -102,8 +102,18 @@ class Bridge {
 
   /** @param {object} message */
   #send(message) {
-    if (this.#child.stdin.writable) this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+    if (this.#child.stdin.writable) this.#child.stdin.write(`${toJson(message)}\n`);
   }
+}
+
+/**
+ * A page's text can hold half of a surrogate pair, which the bridge's parser would refuse.
+ * `JSON.stringify` writes those, and no others, as escapes.
+ * @param {object} message
+ */
+function toJson(message) {
+  const mend = (/** @type {string} */ escape) => (escape.length > 2 ? '\ufffd' : escape);
+  return JSON.stringify(message).replace(/\\\\|\\ud[89a-f]../g, mend);
 }
 
 module.exports = { Bridge };

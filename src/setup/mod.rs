@@ -1,12 +1,42 @@
-//! Installing the extension and the skills, and finding out why a bridge is missing.
+//! Installing the tool into Cursor, checking it, and repairing it.
 
+mod binary;
+mod doctor;
+mod editor;
+mod extension;
+mod install;
+mod recover;
+mod survey;
+
+pub use self::editor::cursor_is_installed;
+use self::recover::Remedy;
 use crate::command::Result;
-use crate::command::setup::{Reply, Task};
+use crate::command::setup::{Finding, Reply, Report, Status, Task};
 
 pub fn run(task: Task) -> Result<Reply> {
-    match task {}
+    let mut mcp_registration = Vec::new();
+    let findings = match task {
+        Task::Install { profile } => {
+            mcp_registration = install::mcp_registration()?;
+            install::install(profile.as_deref())?
+        }
+        Task::Uninstall { profile } => install::uninstall(profile.as_deref())?,
+        Task::Doctor => doctor::examine()?,
+        Task::Recover { reload } => recover::every_window(Remedy::from_reload(reload))?,
+        Task::Ensure { reload } => ensure(Remedy::from_reload(reload))?,
+    };
+    Ok(Reply::Report(Report { findings, mcp_registration }))
 }
 
-pub fn cursor_is_installed() -> bool {
-    which::which("cursor").is_ok()
+/// What had to be done, then how things stand. Healthy windows are not disturbed.
+fn ensure(remedy: Remedy) -> Result<Vec<Finding>> {
+    let mut findings = install::install(None)?;
+    let first_time = install::installed_extension(&findings);
+    findings.extend(recover::ailing_windows(remedy)?);
+    if first_time {
+        survey::await_any_window()?;
+    }
+    findings.retain(|finding| finding.status == Status::Done);
+    findings.extend(doctor::examine()?);
+    Ok(findings)
 }

@@ -74,8 +74,8 @@ export class Shell {
   }
 
   /** The value of a script in the page's main world. */
-  async eval(script) {
-    return (await this.json('eval', '--', script)).value;
+  eval(script) {
+    return this.json('eval', '--', script);
   }
 }
 

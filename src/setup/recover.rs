@@ -1,0 +1,151 @@
+//! Having windows restart their bridges or reload, and pruning what does not come back.
+
+use std::time::Duration;
+
+use super::survey::{self, Condition, REGISTRY_CHECK, Seen};
+use super::{doctor, editor};
+use crate::client::Client;
+use crate::command::Result;
+use crate::command::setup::{Finding, Status, Topic};
+use crate::deadline::Deadline;
+use crate::files;
+use crate::windows::{Window, registry};
+
+const RESTART_TIME: Duration = Duration::from_secs(15);
+const RELOAD_TIME: Duration = Duration::from_secs(60);
+/// A window whose bridge was not even running has most likely been closed.
+const TIME_FOR_THE_DEAD: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Remedy {
+    Restart,
+    Reload,
+}
+
+impl Remedy {
+    pub fn from_reload(reload: bool) -> Self {
+        if reload { Self::Reload } else { Self::Restart }
+    }
+
+    /// An empty request is to every window, also those that we do not know of.
+    fn request(self, lines: &str) -> Result<()> {
+        let name = match self {
+            Self::Restart => "request-restart",
+            Self::Reload => "request-reload",
+        };
+        files::write_private(&files::state_path(name)?, lines.as_bytes())
+    }
+}
+
+pub fn ask_every_window() -> Result<()> {
+    Remedy::Restart.request("")
+}
+
+pub fn every_window(remedy: Remedy) -> Result<Vec<Finding>> {
+    let (mut findings, windows) = take_stock()?;
+    remedy.request("")?;
+    findings.extend(await_returns(&windows, remedy)?);
+    if windows.is_empty() && editor::cursor_is_installed() {
+        survey::await_any_window()?;
+    }
+    findings.extend(doctor::lack_of_windows(&survey::windows()?));
+    if findings.is_empty() {
+        findings.push(Topic::State.ok("nothing needed recovering"));
+    }
+    Ok(findings)
+}
+
+/// Restarts what a restart can cure, and reloads, if allowed, only what is still wrong after that.
+pub fn ailing_windows(strongest: Remedy) -> Result<Vec<Finding>> {
+    use Condition::*;
+    let mut findings =
+        treat(Remedy::Restart, |condition| matches!(condition, OtherBridge(_) | Failing(_) | Dead))?;
+    if strongest == Remedy::Reload {
+        findings.extend(treat(Remedy::Reload, |condition| !matches!(condition, Healthy | OlderTool))?);
+    }
+    Ok(findings)
+}
+
+/// Moves the running bridges to a binary that has just been installed.
+pub fn after_upgrade() -> Result<Vec<Finding>> {
+    let mut windows = survey::windows().unwrap_or_default();
+    windows.retain(|seen| seen.is_running() && seen.window.session().is_none());
+    ask_every_window()?;
+    await_returns(&windows, Remedy::Restart)
+}
+
+fn treat(remedy: Remedy, needs_it: fn(&Condition) -> bool) -> Result<Vec<Finding>> {
+    let (mut findings, mut windows) = take_stock()?;
+    windows.retain(|seen| needs_it(&seen.condition));
+    if !windows.is_empty() {
+        remedy.request(&windows.iter().map(|seen| seen.window.trigger_line()).collect::<String>())?;
+        findings.extend(await_returns(&windows, remedy)?);
+    }
+    Ok(findings)
+}
+
+/// Prunes dead standalone browsers, which nobody restarts, and returns the editor's windows.
+fn take_stock() -> Result<(Vec<Finding>, Vec<Seen>)> {
+    let mut findings = Vec::new();
+    if registry::read().is_err() {
+        registry::repair()?;
+        findings.push(Topic::State.done("set the damaged registry aside"));
+        survey::await_any_window()?;
+    }
+    let all = survey::windows()?;
+    survey::check_sandbox(&all)?;
+    let (editors, sessions): (Vec<_>, Vec<_>) = all.into_iter().partition(|seen| seen.window.session().is_none());
+    for dead in sessions.iter().filter(|seen| seen.condition == Condition::Dead) {
+        findings.push(prune(&dead.window)?);
+    }
+    Ok((findings, editors))
+}
+
+fn await_returns(windows: &[Seen], remedy: Remedy) -> Result<Vec<Finding>> {
+    let (time, verb) = match remedy {
+        Remedy::Restart => (RESTART_TIME, "restarted the bridge of"),
+        Remedy::Reload => (RELOAD_TIME, "reloaded"),
+    };
+    let (long, short) = (Deadline::after(time), Deadline::after(TIME_FOR_THE_DEAD));
+    let outcome = |seen: &Seen| {
+        let deadline = if seen.is_running() { &long } else { &short };
+        Ok(match (successor(&seen.window, deadline)?, &seen.condition) {
+            (Some(window), _) => match survey::condition(&window, &Client::new()) {
+                Condition::Healthy | Condition::OtherExtension => Topic::Window.done(format!("{verb} {window}")),
+                condition => doctor::describe(&Seen { window, condition }),
+            },
+            (None, Condition::Dead) => prune(&seen.window)?,
+            (None, Condition::Remembered | Condition::OlderTool) => {
+                Finding { status: Status::Note, ..doctor::describe(seen) }
+            }
+            (None, _) => Topic::Window.problem(
+                format!("{} has not started a new bridge", seen.window),
+                "click the bridge's item in that window's status bar, or reload the window",
+            ),
+        })
+    };
+    windows.iter().map(outcome).collect()
+}
+
+/// The window once another bridge has registered for it.
+fn successor(former: &Window, deadline: &Deadline) -> Result<Option<Window>> {
+    // An empty window takes a new id when it reloads, so it is known by its lack of folders.
+    let follows = |now: &Window| {
+        let same = now.id == former.id || (now.session().is_none() && now.project == former.project);
+        same && now.entry.is_some() && now.entry != former.entry
+    };
+    loop {
+        let mut windows = registry::read()?;
+        let is_registered = windows.iter().any(|now| now.id == former.id);
+        windows.retain(|now| follows(now) && (now.id == former.id || !is_registered));
+        if !windows.is_empty() || deadline.has_passed() {
+            return Ok(windows.pop());
+        }
+        deadline.pause(REGISTRY_CHECK)?;
+    }
+}
+
+fn prune(window: &Window) -> Result<Finding> {
+    registry::remove(window)?;
+    Ok(Topic::State.done(format!("pruned the dead entry of {window}")))
+}
