@@ -21,6 +21,7 @@ use self::tabs::Tabs;
 use crate::command::Result;
 use crate::files;
 use crate::host::Host;
+use crate::host::cursor::{Closing, CursorHost};
 use crate::windows::{Project, Window};
 
 /// What all requests share.
@@ -31,6 +32,17 @@ struct Bridge {
     tabs: Tabs,
 }
 
+/// Serves the window whose extension started this process, until that closes our standard input.
 pub fn serve_editor() -> Result<()> {
-    Err(crate::command::Error::internal("the Cursor host is not built yet"))
+    let (host, hello) = CursorHost::connect()?;
+    let paths = hello.workspace_paths.iter().map(|path| files::comparable(path)).collect();
+    let project = Project { paths, names: hello.workspace_names };
+    let identity = Identity { id: hello.window_id, project, port: hello.port };
+    let server = Server::start(host.clone(), identity)?;
+    log::write(server.window(), &format!("extension {}", hello.extension_version));
+    host.announce(server.port(), server.window().name());
+    server.stop(match host.wait_until_closed() {
+        Closing::Goodbye => Farewell::Closed,
+        Closing::Interrupted => Farewell::Interrupted,
+    })
 }

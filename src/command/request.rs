@@ -86,7 +86,10 @@ impl Reply {
 
     /// Set when the reply is worth printing and the command has failed all the same.
     pub fn failure(&self) -> Option<Error> {
-        None
+        match self {
+            Self::Setup(reply) => reply.failure(),
+            _ => None,
+        }
     }
 }
 

@@ -120,6 +120,8 @@ pub struct Health {
     pub project: String,
     pub port: u16,
     pub version: String,
+    #[serde(rename = "extensionVersion", skip_serializing_if = "Option::is_none")]
+    pub extension_version: Option<String>,
     pub capabilities: Capabilities,
 }
 

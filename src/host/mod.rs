@@ -1,5 +1,6 @@
 //! What the bridge needs from a browser, whichever it is. Hosts know nothing of commands.
 
+pub mod cursor;
 mod pending;
 
 use serde_json::Value;
@@ -32,6 +33,11 @@ pub enum World {
 pub trait Host: Send + Sync {
     /// Does no I/O.
     fn capabilities(&self) -> Capabilities;
+
+    /// The version of the editor extension that stands in between, if one does.
+    fn extension_version(&self) -> Option<String> {
+        None
+    }
 
     /// The tabs that we may use, the one that a person would call current first.
     fn tabs(&self, deadline: &Deadline) -> Result<Vec<String>>;

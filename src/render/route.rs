@@ -43,7 +43,7 @@ fn pin(pin: &Pin) -> String {
 }
 
 fn health(health: &Health) -> String {
-    let Health { project, port, version, capabilities } = health;
+    let Health { project, port, version, capabilities, .. } = health;
     let host = match capabilities.host {
         HostKind::Cursor => "Cursor's Browser Tab",
         HostKind::Launched => "a browser that we launched",

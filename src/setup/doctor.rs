@@ -51,9 +51,13 @@ fn installation() -> Result<Vec<Finding>> {
     }
     let extension = match editor::installed_extension()? {
         Installed::Current => current_extension(),
-        Installed::Differs => Topic::Extension.problem("the installed extension is not this version's", SETUP),
+        Installed::Differs => {
+            Topic::Extension.problem("the installed extension is not this version's", SETUP)
+        }
         // It may be in another profile. If it is in none, the lack of windows is the problem.
-        Installed::No => Topic::Extension.note("the extension is not in Cursor's default profile", SETUP),
+        Installed::No => {
+            Topic::Extension.note("the extension is not in Cursor's default profile", SETUP)
+        }
     };
     let bridge = if binary::is_current()? {
         current_bridge()?
@@ -73,7 +77,9 @@ fn state_folder() -> Result<()> {
 fn ports(windows: &[Seen]) -> Option<Finding> {
     if let Err(cause) = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)) {
         let message = format!("no port can be opened on 127.0.0.1: {cause}");
-        return Some(Topic::Ports.problem(message, "check the firewall and the loopback interface"));
+        return Some(
+            Topic::Ports.problem(message, "check the firewall and the loopback interface"),
+        );
     }
     let pinned = match Destination::from_variables(|name| std::env::var(name).ok()) {
         Ok(pinned) => pinned,
@@ -81,7 +87,8 @@ fn ports(windows: &[Seen]) -> Option<Finding> {
     };
     // Beside a pinned workspace, a port that has moved does no harm.
     let port = pinned.port.filter(|_| pinned.workspace.is_none())?;
-    let is_served = windows.iter().any(|seen| seen.is_running() && seen.window.port() == Some(port));
+    let is_served =
+        windows.iter().any(|seen| seen.is_running() && seen.window.port() == Some(port));
     (!is_served).then(|| {
         let message = format!("CURSOR_BROWSER_CLI_PORT is {port}, where no bridge listens");
         Topic::Ports.problem(message, "unset it, then run `eval $(cursor-browser pin --export)`")
@@ -108,8 +115,12 @@ pub fn describe(Seen { window, condition }: &Seen) -> Finding {
             "runs the older Node tool of this name",
             "run `cursor-browser setup`, then reload that window",
         ),
-        Condition::Failing(error) => problem(&format!("does not work: {}", error.message), &error.next),
-        Condition::Dead => problem(&format!("is registered on port {port}, where no bridge listens"), RECOVER),
+        Condition::Failing(error) => {
+            problem(&format!("does not work: {}", error.message), &error.next)
+        }
+        Condition::Dead => {
+            problem(&format!("is registered on port {port}, where no bridge listens"), RECOVER)
+        }
         Condition::Remembered => Topic::Window.note(
             format!("{window} has no bridge, so commands from inside it go to no other window"),
             "open it in Cursor, with the setting cursorBrowserCli.enabled on",
@@ -119,7 +130,8 @@ pub fn describe(Seen { window, condition }: &Seen) -> Finding {
 }
 
 pub fn lack_of_windows(windows: &[Seen]) -> Option<Finding> {
-    let has_window = windows.iter().any(|seen| seen.is_running() && seen.window.session().is_none());
+    let has_window =
+        windows.iter().any(|seen| seen.is_running() && seen.window.session().is_none());
     (!has_window && editor::cursor_is_installed()).then(|| {
         Topic::Window.problem(
             "no Cursor window has a bridge; Cursor's Agents window loads no extensions",

@@ -57,9 +57,12 @@ fn programs(home: &Path) -> Vec<PathBuf> {
         .flat_map(|folder| std::fs::read_dir(home.join(SERVER_FOLDER).join(folder)))
         .flatten()
         .flatten();
-    let mut servers: Vec<_> =
-        releases.flat_map(|release| SERVER_PROGRAMS.iter().map(move |name| release.path().join(name))).collect();
-    servers.sort_by_key(|program| std::cmp::Reverse(program.metadata().and_then(|file| file.modified()).ok()));
+    let mut servers: Vec<_> = releases
+        .flat_map(|release| SERVER_PROGRAMS.iter().map(move |name| release.path().join(name)))
+        .collect();
+    servers.sort_by_key(|program| {
+        std::cmp::Reverse(program.metadata().and_then(|file| file.modified()).ok())
+    });
 
     let usual = USUAL_PLACES.iter().map(|place| home.join(place));
     let on_path = which::which_all("cursor").into_iter().flatten();
@@ -78,7 +81,11 @@ pub fn run(arguments: &[&OsStr], worked: impl Fn(&str) -> bool) -> Result<bool> 
             Err(cause) => cause.to_string(),
         };
         let message = format!("{} failed: {}", program.display(), said.trim());
-        first_failure.get_or_insert(Error::new(Code::HostError, message, "run it in a terminal inside Cursor"));
+        first_failure.get_or_insert(Error::new(
+            Code::HostError,
+            message,
+            "run it in a terminal inside Cursor",
+        ));
     }
     first_failure.map_or(Ok(false), Err)
 }

@@ -34,7 +34,8 @@ fn manifest() -> Value {
     let sources = SCRIPTS.iter().map(|(_, source)| *source).chain([MANIFEST]);
     let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
     let mut manifest: Value = serde_json::from_str(MANIFEST).expect("the manifest is JSON");
-    manifest["fingerprint"] = format!("{:08x}", sources.flat_map(str::bytes).fold(0x811c_9dc5, mix)).into();
+    manifest["fingerprint"] =
+        format!("{:08x}", sources.flat_map(str::bytes).fold(0x811c_9dc5, mix)).into();
     manifest
 }
 
@@ -61,14 +62,16 @@ pub fn write_vsix() -> Result<PathBuf> {
 /// What Cursor's list of the default profile's extensions in `folder` says.
 pub fn installed_in(folder: &Path) -> Installed {
     let listed = read_json(&folder.join("extensions.json"));
-    let ours = listed.as_array().into_iter().flatten().find(|entry| entry["identifier"]["id"] == ID);
+    let ours =
+        listed.as_array().into_iter().flatten().find(|entry| entry["identifier"]["id"] == ID);
     let Some(entry) = ours else { return Installed::No };
     let copy = match entry["relativeLocation"].as_str() {
         Some(name) => folder.join(name),
         None => entry["location"]["path"].as_str().unwrap_or_default().into(),
     };
-    let is_intact =
-        |(name, source): &(&str, &str)| std::fs::read(copy.join(name)).is_ok_and(|own| own == source.as_bytes());
+    let is_intact = |(name, source): &(&str, &str)| {
+        std::fs::read(copy.join(name)).is_ok_and(|own| own == source.as_bytes())
+    };
     // The editor adds to the manifest when it installs it, so only the stamp can be compared.
     let stamp = &read_json(&copy.join("package.json"))["fingerprint"];
     if *stamp == manifest()["fingerprint"] && SCRIPTS.iter().all(is_intact) {

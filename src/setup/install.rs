@@ -23,7 +23,9 @@ pub fn install(profile: Option<&str>) -> Result<Vec<Finding>> {
 }
 
 pub fn installed_extension(findings: &[Finding]) -> bool {
-    findings.iter().any(|finding| (finding.topic, finding.status) == (Topic::Extension, Status::Done))
+    findings
+        .iter()
+        .any(|finding| (finding.topic, finding.status) == (Topic::Extension, Status::Done))
 }
 
 fn install_bridge() -> Result<Vec<Finding>> {
@@ -43,15 +45,19 @@ fn install_extension(profile: Option<&str>) -> Result<Finding> {
         return Ok(doctor::current_extension());
     }
     let vsix = extension::write_vsix()?;
-    let by_hand = format!("in Cursor, run \"Extensions: Install from VSIX…\" on {}", vsix.display());
+    let by_hand =
+        format!("in Cursor, run \"Extensions: Install from VSIX…\" on {}", vsix.display());
     // `--force` allows a lower version too, such as ours after a downgrade.
     let arguments = ["--install-extension".as_ref(), vsix.as_os_str(), "--force".as_ref()];
     let worked = |said: &str| {
-        said.contains("successfully installed") || editor::installed_extension() == Ok(Installed::Current)
+        said.contains("successfully installed")
+            || editor::installed_extension() == Ok(Installed::Current)
     };
     match editor::run(&in_profile(&arguments, profile), worked) {
         Ok(true) => Ok(Topic::Extension.done(format!("installed the extension {}", extension::ID))),
-        Ok(false) => Ok(Topic::Extension.problem("Cursor's `cursor` program was not found", by_hand)),
+        Ok(false) => {
+            Ok(Topic::Extension.problem("Cursor's `cursor` program was not found", by_hand))
+        }
         Err(error) => Err(error.with_next(by_hand)),
     }
 }
@@ -59,9 +65,9 @@ fn install_extension(profile: Option<&str>) -> Result<Finding> {
 /// A window keeps the extension that it has loaded.
 fn pending_reloads() -> Vec<Finding> {
     let windows = survey::windows().unwrap_or_default();
-    let stale = windows.iter().filter(|seen| {
-        matches!(seen.condition, Condition::OtherExtension | Condition::OlderTool)
-    });
+    let stale = windows
+        .iter()
+        .filter(|seen| matches!(seen.condition, Condition::OtherExtension | Condition::OlderTool));
     stale.map(|seen| Finding { status: Status::Note, ..doctor::describe(seen) }).collect()
 }
 
@@ -82,10 +88,14 @@ fn uninstall_extension(profile: Option<&str>) -> Result<Finding> {
     let by_hand = "uninstall \"Cursor Browser CLI\" in Cursor's Extensions view";
     let arguments = ["--uninstall-extension", extension::ID].map(OsStr::new);
     let is_gone = || editor::installed_extension() == Ok(Installed::No);
-    match editor::run(&in_profile(&arguments, profile), |said| said.contains("successfully") || is_gone()) {
+    match editor::run(&in_profile(&arguments, profile), |said| {
+        said.contains("successfully") || is_gone()
+    }) {
         Ok(true) => Ok(Topic::Extension.done("removed the extension")),
         Ok(false) if is_gone() => Ok(absent),
-        Ok(false) => Ok(Topic::Extension.problem("Cursor's `cursor` program was not found", by_hand)),
+        Ok(false) => {
+            Ok(Topic::Extension.problem("Cursor's `cursor` program was not found", by_hand))
+        }
         Err(error) if error.message.contains("is not installed") => Ok(absent),
         Err(error) => Err(blame_sandbox(error.with_next(by_hand))),
     }
@@ -100,9 +110,11 @@ fn in_profile<'a>(arguments: &[&'a OsStr], profile: Option<&'a str>) -> Vec<&'a 
 fn blame_sandbox(error: Error) -> Error {
     match sandbox::check() {
         Ok(()) => error,
-        Err(sandboxed) => {
-            Error::new(Code::Sandboxed, format!("{}; {}", error.message, sandboxed.message), sandboxed.next)
-        }
+        Err(sandboxed) => Error::new(
+            Code::Sandboxed,
+            format!("{}; {}", error.message, sandboxed.message),
+            sandboxed.next,
+        ),
     }
 }
 
@@ -115,6 +127,7 @@ pub fn mcp_registration() -> Result<Vec<String>> {
     Ok(vec![
         format!("claude mcp add --scope user cursor-browser -- {word} mcp"),
         format!("codex mcp add cursor-browser -- {word} mcp"),
+        format!("grok mcp add cursor-browser -- {word} mcp"),
         format!("gemini mcp add --scope user cursor-browser {word} mcp"),
         format!("others, under \"mcpServers\": \"cursor-browser\": {server}"),
     ])

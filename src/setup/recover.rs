@@ -58,10 +58,12 @@ pub fn every_window(remedy: Remedy) -> Result<Vec<Finding>> {
 /// Restarts what a restart can cure, and reloads, if allowed, only what is still wrong after that.
 pub fn ailing_windows(strongest: Remedy) -> Result<Vec<Finding>> {
     use Condition::*;
-    let mut findings =
-        treat(Remedy::Restart, |condition| matches!(condition, OtherBridge(_) | Failing(_) | Dead))?;
+    let mut findings = treat(Remedy::Restart, |condition| {
+        matches!(condition, OtherBridge(_) | Failing(_) | Dead)
+    })?;
     if strongest == Remedy::Reload {
-        findings.extend(treat(Remedy::Reload, |condition| !matches!(condition, Healthy | OlderTool))?);
+        findings
+            .extend(treat(Remedy::Reload, |condition| !matches!(condition, Healthy | OlderTool))?);
     }
     Ok(findings)
 }
@@ -78,7 +80,8 @@ fn treat(remedy: Remedy, needs_it: fn(&Condition) -> bool) -> Result<Vec<Finding
     let (mut findings, mut windows) = take_stock()?;
     windows.retain(|seen| needs_it(&seen.condition));
     if !windows.is_empty() {
-        remedy.request(&windows.iter().map(|seen| seen.window.trigger_line()).collect::<String>())?;
+        remedy
+            .request(&windows.iter().map(|seen| seen.window.trigger_line()).collect::<String>())?;
         findings.extend(await_returns(&windows, remedy)?);
     }
     Ok(findings)
@@ -94,7 +97,8 @@ fn take_stock() -> Result<(Vec<Finding>, Vec<Seen>)> {
     }
     let all = survey::windows()?;
     survey::check_sandbox(&all)?;
-    let (editors, sessions): (Vec<_>, Vec<_>) = all.into_iter().partition(|seen| seen.window.session().is_none());
+    let (editors, sessions): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|seen| seen.window.session().is_none());
     for dead in sessions.iter().filter(|seen| seen.condition == Condition::Dead) {
         findings.push(prune(&dead.window)?);
     }
@@ -111,7 +115,9 @@ fn await_returns(windows: &[Seen], remedy: Remedy) -> Result<Vec<Finding>> {
         let deadline = if seen.is_running() { &long } else { &short };
         Ok(match (successor(&seen.window, deadline)?, &seen.condition) {
             (Some(window), _) => match survey::condition(&window, &Client::new()) {
-                Condition::Healthy | Condition::OtherExtension => Topic::Window.done(format!("{verb} {window}")),
+                Condition::Healthy | Condition::OtherExtension => {
+                    Topic::Window.done(format!("{verb} {window}"))
+                }
                 condition => doctor::describe(&Seen { window, condition }),
             },
             (None, Condition::Dead) => prune(&seen.window)?,
@@ -131,7 +137,8 @@ fn await_returns(windows: &[Seen], remedy: Remedy) -> Result<Vec<Finding>> {
 fn successor(former: &Window, deadline: &Deadline) -> Result<Option<Window>> {
     // An empty window takes a new id when it reloads, so it is known by its lack of folders.
     let follows = |now: &Window| {
-        let same = now.id == former.id || (now.session().is_none() && now.project == former.project);
+        let same =
+            now.id == former.id || (now.session().is_none() && now.project == former.project);
         same && now.entry.is_some() && now.entry != former.entry
     };
     loop {

@@ -51,7 +51,8 @@ pub fn windows() -> Result<Vec<Seen>> {
     let (windows, client) = (registry::read()?, &Client::new());
     let see = |window| Seen { condition: condition(&window, client), window };
     Ok(std::thread::scope(|scope| {
-        let threads: Vec<_> = windows.into_iter().map(|window| scope.spawn(move || see(window))).collect();
+        let threads: Vec<_> =
+            windows.into_iter().map(|window| scope.spawn(move || see(window))).collect();
         threads.into_iter().flat_map(|thread| thread.join()).collect()
     }))
 }
@@ -59,7 +60,8 @@ pub fn windows() -> Result<Vec<Seen>> {
 pub fn condition(window: &Window, client: &Client) -> Condition {
     let Some(entry) = &window.entry else { return Condition::Remembered };
     if window.needs_setup() {
-        let listens = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, entry.port).into(), CONNECT_TIME);
+        let listens =
+            TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, entry.port).into(), CONNECT_TIME);
         return if listens.is_ok() { Condition::OlderTool } else { Condition::Dead };
     }
     let other_version = entry.version.clone().filter(|version| version != VERSION);

@@ -111,9 +111,7 @@ pub fn revive(window: &Window) -> Result<Window> {
         return Err(down(window));
     }
     let token = |window: &Window| window.entry.as_ref().and_then(|entry| entry.token.clone());
-    let pid = window.entry.as_ref().map_or(0, |entry| entry.pid);
-    let trigger = format!("{} {pid}\n", window.id);
-    files::write_private(&files::state_path("request-restart")?, trigger.as_bytes())?;
+    files::write_private(&files::state_path("request-restart")?, window.trigger_line().as_bytes())?;
 
     let deadline = Deadline::after(REVIVAL_TIME);
     while !deadline.has_passed() {

@@ -62,6 +62,11 @@ impl Window {
         self.entry.as_ref().map(|entry| entry.port)
     }
 
+    /// Names this window and its present bridge in a trigger file.
+    pub fn trigger_line(&self) -> String {
+        format!("{} {}\n", self.id, self.entry.as_ref().map_or(0, |entry| entry.pid))
+    }
+
     pub fn needs_setup(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| entry.token.is_none())
     }

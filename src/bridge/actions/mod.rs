@@ -46,6 +46,7 @@ fn health(context: &Context) -> Result<route::Reply> {
         project: window.name().to_owned(),
         port: window.port().unwrap_or_default(),
         version: VERSION.to_owned(),
+        extension_version: context.host().extension_version(),
         capabilities: context.host().capabilities(),
     }))
 }

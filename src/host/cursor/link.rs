@@ -1,8 +1,8 @@
 //! The stdio link to the extension.
 
 use std::io::{BufRead, Write};
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use serde_json::Value;
 
@@ -66,7 +66,9 @@ impl Link {
 impl Outbox {
     fn start() -> Self {
         let (sender, lines) = channel::<Vec<u8>>();
-        std::thread::spawn(move || lines.iter().try_for_each(|line| std::io::stdout().write_all(&line)));
+        std::thread::spawn(move || {
+            lines.iter().try_for_each(|line| std::io::stdout().write_all(&line))
+        });
         Self(sender)
     }
 

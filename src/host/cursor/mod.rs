@@ -30,11 +30,16 @@ const NEW_TAB_CHECK: Duration = Duration::from_millis(10);
 /// A script sent to a tab that is still being attached may never be answered.
 const NEW_TAB_ANSWER: Duration = Duration::from_secs(1);
 /// DevTools without these cannot run the engine, and is then as good as absent.
-const ESSENTIAL_METHODS: &[&str] =
-    &["Runtime.evaluate", "Runtime.callFunctionOn", "Page.getFrameTree", "Page.createIsolatedWorld"];
+const ESSENTIAL_METHODS: &[&str] = &[
+    "Runtime.evaluate",
+    "Runtime.callFunctionOn",
+    "Page.getFrameTree",
+    "Page.createIsolatedWorld",
+];
 
 pub struct CursorHost {
     link: Link,
+    extension_version: String,
     commands: Mutex<Vec<String>>,
     /// DevTools methods that this build has refused, beyond the known list.
     refused: Arc<Mutex<HashSet<String>>>,
@@ -57,6 +62,7 @@ impl CursorHost {
         let (link, hello) = Link::open()?;
         let host = Self {
             link,
+            extension_version: hello.extension_version.clone(),
             commands: hello.commands.clone().into(),
             refused: Arc::default(),
             forwarding: hello.remote.then(Forwarding::default),
@@ -107,7 +113,8 @@ impl CursorHost {
 
     fn is_ready(&self, tab: &str, deadline: &Deadline) -> Result<bool> {
         let listed = self.tabs(&deadline.renewed(deadline.remaining() + NEW_TAB_ANSWER))?;
-        let answers = || self.run_script(tab, World::Main, "1").wait(&deadline.within(NEW_TAB_ANSWER));
+        let answers =
+            || self.run_script(tab, World::Main, "1").wait(&deadline.within(NEW_TAB_ANSWER));
         Ok(listed.iter().any(|own| own == tab) && answers().is_ok_and(|value| value == 1))
     }
 
@@ -129,6 +136,10 @@ impl Host for CursorHost {
         Capabilities { host: HostKind::Cursor, devtools, real_input: false }
     }
 
+    fn extension_version(&self) -> Option<String> {
+        Some(self.extension_version.clone())
+    }
+
     fn tabs(&self, deadline: &Deadline) -> Result<Vec<String>> {
         Ok(self.listing(deadline)?.tabs)
     }
@@ -143,7 +154,10 @@ impl Host for CursorHost {
             .map(|command| self.execute(tab, command, json!([tab])));
         let text = |value: Value| value.as_str().unwrap_or_default().to_owned();
         let url = Some(text(url.wait(deadline)?)).filter(|url| !url.is_empty());
-        Ok(TabFacts { url: url.unwrap_or("about:blank".into()), title: text(title.wait(deadline)?) })
+        Ok(TabFacts {
+            url: url.unwrap_or("about:blank".into()),
+            title: text(title.wait(deadline)?),
+        })
     }
 
     fn open_tab(&self, deadline: &Deadline) -> Result<String> {
@@ -173,12 +187,16 @@ impl Host for CursorHost {
     }
 
     fn set_locked(&self, tab: &str, locked: bool, deadline: &Deadline) -> Result<()> {
-        self.execute_checked(tab, commands::SET_LOCKED, json!([tab, locked])).wait(deadline).map(drop)
+        self.execute_checked(tab, commands::SET_LOCKED, json!([tab, locked]))
+            .wait(deadline)
+            .map(drop)
     }
 
     fn navigate(&self, tab: &str, navigation: Navigation, _: &Deadline) -> Result<Pending> {
         let (command, args) = match navigation {
-            Navigation::To(url) => (commands::NAVIGATE, json!([url, tab, { "preserveFocus": true }])),
+            Navigation::To(url) => {
+                (commands::NAVIGATE, json!([url, tab, { "preserveFocus": true }]))
+            }
             Navigation::Back => (commands::GO_BACK, json!([tab])),
             Navigation::Forward => (commands::GO_FORWARD, json!([tab])),
             // Cursor's reload always ignores the cache.
@@ -223,11 +241,13 @@ impl Host for CursorHost {
     fn capture(&self, tab: &str, jpeg: bool, full_page: bool) -> Pending {
         let format = if jpeg { "jpeg" } else { "png" };
         let args = json!([{ "viewId": tab, "type": format, "fullPage": full_page }]);
-        self.execute_checked(tab, commands::SCREENSHOT, args).map(|answer| Ok(answer?["dataUrl"].take()))
+        self.execute_checked(tab, commands::SCREENSHOT, args)
+            .map(|answer| Ok(answer?["dataUrl"].take()))
     }
 
     fn admit_destination(&self, url: &str, deadline: &Deadline) -> Result<String> {
-        let admit = |url: &str| self.admit(commands::ADMIT_DESTINATION, json!({ "url": url }), deadline);
+        let admit =
+            |url: &str| self.admit(commands::ADMIT_DESTINATION, json!({ "url": url }), deadline);
         admit(url)?;
         let (Some(forwarding), Ok(parsed)) = (&self.forwarding, Url::parse(url)) else {
             return Ok(url.to_owned());
@@ -244,7 +264,11 @@ impl Host for CursorHost {
         if url.starts_with("file:") {
             return Err(refusals::blocked("Cursor does not let tools use file: pages"));
         }
-        self.admit(commands::ADMIT_PAGE, json!({ "toolName": "cursor-browser", "url": url }), deadline)
+        self.admit(
+            commands::ADMIT_PAGE,
+            json!({ "toolName": "cursor-browser", "url": url }),
+            deadline,
+        )
     }
 
     fn prompt(&self, message: &str, choices: &[&str]) -> Option<Pending> {

@@ -65,11 +65,19 @@ pub enum ToExtension<'a> {
 #[serde(tag = "ask", rename_all = "camelCase")]
 pub enum Question<'a> {
     /// `args` is an array. It must not hold `null`, which the editor cannot tell from "left out".
-    Execute { command: &'a str, args: Value },
+    Execute {
+        command: &'a str,
+        args: Value,
+    },
     Commands,
-    Prompt { message: &'a str, choices: &'a [&'a str] },
+    Prompt {
+        message: &'a str,
+        choices: &'a [&'a str],
+    },
     /// The address under which the person's machine reaches a loopback origin of this one.
-    Forward { origin: &'a str },
+    Forward {
+        origin: &'a str,
+    },
 }
 
 /// The editor's commands. `extension/relay.js` relays no others.

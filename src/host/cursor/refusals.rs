@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::command::{Code, Error, Result};
 
-const DENIED_DOMAINS: &[&str] = &["Browser", "Input", "Storage", "SystemInfo", "Target", "Tethering"];
+const DENIED_DOMAINS: &[&str] =
+    &["Browser", "Input", "Storage", "SystemInfo", "Target", "Tethering"];
 const DENIED_METHODS: &[&str] = &[
     "DOM.setFileInputFiles",
     "Network.clearBrowserCache",
