@@ -1,6 +1,6 @@
 // What the input code is asked to do, and the devices it does it with.
 
-/** The twin of `Action` in `src/command/act`. */
+/** The twin of `Command` in `src/command/act.rs`. */
 type Action =
   | { kind: 'click' | 'dblclick' | 'rightclick' | 'hover' | 'focus'; target: Target }
   | { kind: 'check'; target: Target; checked: boolean }
@@ -10,7 +10,7 @@ type Action =
   | { kind: 'select_text'; target: Target; text: string }
   | { kind: 'select_option'; target: Target; options: OptionName[] }
   | { kind: 'press'; chords: Chord[] }
-  | { kind: 'scroll'; target?: Target; x?: number; y?: number; top?: number }
+  | { kind: 'scroll'; target?: Target; x: number; y: number; pages: number; top: number | null }
   | { kind: 'drag'; from: Target; to: Target }
   | { kind: 'upload'; target: Target; files: UploadedFile[] };
 
@@ -29,7 +29,6 @@ type OptionName = string | number;
 interface UploadedFile {
   name: string;
   mime: string;
-  modified: number;
   base64: string;
 }
 

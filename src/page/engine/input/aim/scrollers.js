@@ -6,6 +6,9 @@ import { fire, windowOf } from '../events.js';
 
 /** @typedef {'x' | 'y'} Axis */
 
+/** How much of a box one page is, as in Chromium. A line across the edge stays readable. */
+export const PAGE_SHARE = 0.875;
+
 /**
  * @param {Element} element
  * @param {Axis} axis

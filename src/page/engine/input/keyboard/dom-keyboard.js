@@ -3,7 +3,7 @@
 
 import { nextTask } from '../../call.js';
 import { isTag } from '../../dom.js';
-import { ScrollPositions, scrollRange, scrollerAround } from '../aim/scrollers.js';
+import { PAGE_SHARE, ScrollPositions, scrollRange, scrollerAround } from '../aim/scrollers.js';
 import { holdsText, isButton, isInput, isRichText, isTextControl } from '../elements.js';
 import { commitEdits, deliver, keyTarget, letPageReact } from '../focus.js';
 import { submitImplicitly } from '../forms.js';
@@ -19,7 +19,6 @@ import { clearSearch, operateWidget, typeInList } from './widgets.js';
  */
 
 const LINE_PX = 40;
-const PAGE_SHARE = 0.875;
 
 /**
  * The control that a Space went down on. It is clicked when the key comes up.

@@ -88,11 +88,12 @@ export function chordStrokes(chord) {
 
 /**
  * @param {string} text
- * @returns {(Stroke | string)[]} One key for each character as a person sees it.
+ * @returns {(Stroke | string)[]} One key for each character as a person sees it. A tab is entered
+ *   as text, since its key would take the rest to another field.
  */
 export function textStrokes(text) {
   return [...new Intl.Segmenter().segment(text)].flatMap(({ segment }) =>
-    segment === '\t' ? [segment] : keyStrokes(segment === '\n' ? 'Enter' : segment, []),
+    /[^\P{Cc}\n]/u.test(segment) ? [segment] : keyStrokes(segment === '\n' ? 'Enter' : segment, []),
   );
 }
 

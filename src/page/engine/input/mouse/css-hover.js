@@ -14,14 +14,17 @@ const REVEALING =
 
 /** @type {WeakMap<CSSStyleSheet, { size: number, rules: HoverRule[] }>} */
 const readSheets = new WeakMap();
-/**
- * What is forced now, or is about to be. The bridge fetches these through `hoveredElements`.
- * @type {Element[]}
- */
+/** @type {Element[]} */
 let forced = [];
+/** @type {Element[]} */
+let heldOut = [];
 
-export function hoveredElements() {
-  return forced;
+/**
+ * How the bridge gets hold of the elements that it is being asked about.
+ * @param {number} index
+ */
+export function hovered(index) {
+  return heldOut[index];
 }
 
 /**
@@ -34,8 +37,10 @@ export async function showHover(call, chain, purpose) {
   const wanted = styledOnHover(chain, purpose);
   const kept = forced.filter(element => chain.includes(element));
   if (kept.length === forced.length && wanted.every(element => kept.includes(element))) return;
-  forced = [...new Set([...kept, ...wanted])];
-  await call.ask({ hover: forced.length });
+  const next = [...new Set([...kept, ...wanted])];
+  heldOut = [...new Set([...forced, ...next])].filter(element => element.isConnected);
+  forced = next;
+  await call.ask({ hover: heldOut.map(element => next.includes(element)) });
 }
 
 /**

@@ -45,6 +45,8 @@ export function preparePress(call, { chords }) {
     if (await catchFileChooser(keyTarget(), pressAll)) {
       notes.push(['the page asks for a file: give it one with `upload`']);
     }
+    const now = focusHolder();
+    if (now && now !== holder) notes.push(['the focus is on ', describe(now)]);
     return notes;
   };
   return { target: holder, perform };

@@ -6,7 +6,7 @@ import { resolveTarget } from '../../see/targets.js';
 import { isVisible } from '../../see/visibility.js';
 import { coordinates, hitTest } from '../aim/geometry.js';
 import { requireVisible } from '../aim/ready.js';
-import { ScrollPositions, scrollRange, scrollerAround, scrolls } from '../aim/scrollers.js';
+import { PAGE_SHARE, ScrollPositions, scrollRange, scrollerAround, scrolls } from '../aim/scrollers.js';
 import { surfacesOf } from '../aim/spot.js';
 import { closest, everywhere, within } from '../elements.js';
 import { fire } from '../events.js';
@@ -16,32 +16,24 @@ import { fire } from '../events.js';
  * @typedef {import('../aim/scrollers.js').Axis} Axis
  */
 
-/** What a bare `scroll` moves by. The overlap keeps a line that straddles the edge readable. */
-const PAGE_SHARE = 0.875;
-
 /**
  * @param {Call} call
  * @param {ActionOf<'scroll'>} action
  * @returns {PreparedAction}
  */
-export function prepareScroll(call, { target, x, y, top }) {
+export function prepareScroll(call, { target, x, y, pages, top }) {
   const element = target ? resolveTarget(target) : null;
   if (element) requireVisible(element);
-  const hasDistance = (x ?? y ?? top ?? null) !== null;
-  if (element && !hasDistance)
-    return { target: element, perform: () => bringIntoView(call, element) };
+  const isVertical = y !== 0 || pages !== 0 || top !== null;
+  if (element && !isVertical && !x) return { target: element, perform: () => bringIntoView(call, element) };
 
-  const axis = x && !y && (top ?? null) === null ? 'x' : 'y';
+  const axis = isVertical ? 'y' : 'x';
   const box = element ? scrollerFor(element, axis) : mainScroller(axis);
+  const down = y + pages * PAGE_SHARE * (box?.clientHeight ?? innerHeight);
   const perform = async () => {
-    if (!box) return turnWheel(element, { deltaX: x ?? 0, deltaY: y ?? (x ? 0 : innerHeight) });
+    if (!box) return turnWheel(element, { deltaX: x, deltaY: down });
     const positions = new ScrollPositions(box);
-    const down = hasDistance ? (y ?? 0) : box.clientHeight * PAGE_SHARE;
-    box.scrollTo({
-      left: box.scrollLeft + (x ?? 0),
-      top: (top ?? box.scrollTop) + down,
-      behavior: 'instant',
-    });
+    box.scrollTo({ left: box.scrollLeft + x, top: (top ?? box.scrollTop) + down, behavior: 'instant' });
     const moved = positions.announce();
     if (moved) await call.frame();
     return [[moved ? '' : 'did not move: ', ...whereIs(box, axis, box === element)]];

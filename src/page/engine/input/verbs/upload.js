@@ -103,11 +103,11 @@ function give(input, files) {
 /** @param {UploadedFile[]} files */
 function transferOf(files) {
   const transfer = new DataTransfer();
-  for (const { name, mime, modified, base64 } of files) {
+  for (const { name, mime, base64 } of files) {
     const binary = atob(base64);
     const bytes = new Uint8Array(binary.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    transfer.items.add(new File([bytes], name, { type: mime, lastModified: modified }));
+    transfer.items.add(new File([bytes], name, { type: mime }));
   }
   return transfer;
 }
