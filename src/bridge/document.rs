@@ -204,6 +204,18 @@ impl Document {
         text_of(sent.wait(deadline)?["value"].take())
     }
 
+    /// Hands the engine a message that it answers with an element, and yields that element's
+    /// DevTools object, which lives until `group` is released.
+    pub fn element(&self, host: &dyn Host, message: &Value, group: &str) -> Pending {
+        let params = json!({
+            "objectId": self.handle,
+            "functionDeclaration": page::ENTER,
+            "arguments": [{ "value": message.to_string() }],
+            "objectGroup": group,
+        });
+        host.devtools(&self.tab, "Runtime.callFunctionOn", params).map(remote_object)
+    }
+
     /// Evaluates an expression in the page's own world and awaits the string that it yields.
     pub fn evaluate(
         &self,

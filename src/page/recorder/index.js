@@ -13,6 +13,7 @@ import { arrival } from './natives.js';
 import { clearRequests, expectOwnRequest, readRequest, readRequests } from './requests.js';
 import { flushResources, recordResources } from './resources.js';
 import { followScheduling } from './scheduling.js';
+import { standIn } from './stand-ins.js';
 import { endWatch, startWatch, surveyWatch, watchLoad } from './work.js';
 import { recordXhr } from './xhr.js';
 
@@ -28,6 +29,7 @@ if (!query(document, 'hello')) {
   serveQueries({
     hello: () => arrival,
     startWatch: dialog => interceptDialogs(startWatch(), dialog),
+    standIn,
     surveyWatch,
     endWatch,
     readConsole,

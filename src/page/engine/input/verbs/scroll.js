@@ -6,7 +6,13 @@ import { resolveTarget } from '../../see/targets.js';
 import { isVisible } from '../../see/visibility.js';
 import { coordinates, hitTest } from '../aim/geometry.js';
 import { requireVisible } from '../aim/ready.js';
-import { PAGE_SHARE, ScrollPositions, scrollRange, scrollerAround, scrolls } from '../aim/scrollers.js';
+import {
+  PAGE_SHARE,
+  ScrollPositions,
+  scrollRange,
+  scrollerAround,
+  scrolls,
+} from '../aim/scrollers.js';
 import { surfacesOf } from '../aim/spot.js';
 import { closest, everywhere, within } from '../elements.js';
 import { fire } from '../events.js';
@@ -25,7 +31,8 @@ export function prepareScroll(call, { target, x, y, pages, top }) {
   const element = target ? resolveTarget(target) : null;
   if (element) requireVisible(element);
   const isVertical = y !== 0 || pages !== 0 || top !== null;
-  if (element && !isVertical && !x) return { target: element, perform: () => bringIntoView(call, element) };
+  if (element && !isVertical && !x)
+    return { target: element, perform: () => bringIntoView(call, element) };
 
   const axis = isVertical ? 'y' : 'x';
   const box = element ? scrollerFor(element, axis) : mainScroller(axis);
@@ -33,7 +40,11 @@ export function prepareScroll(call, { target, x, y, pages, top }) {
   const perform = async () => {
     if (!box) return turnWheel(element, { deltaX: x, deltaY: down });
     const positions = new ScrollPositions(box);
-    box.scrollTo({ left: box.scrollLeft + x, top: (top ?? box.scrollTop) + down, behavior: 'instant' });
+    box.scrollTo({
+      left: box.scrollLeft + x,
+      top: (top ?? box.scrollTop) + down,
+      behavior: 'instant',
+    });
     const moved = positions.announce();
     if (moved) await call.frame();
     return [[moved ? '' : 'did not move: ', ...whereIs(box, axis, box === element)]];
