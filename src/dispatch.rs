@@ -18,7 +18,7 @@ pub struct Caller {
     pub folder: Option<PathBuf>,
 }
 
-/// Runs everything but help and completions, and writes the reply's files.
+/// Runs everything but the commands for a terminal, and writes the reply's files.
 pub fn run(invocation: Invocation, caller: &Caller) -> Result<Answer> {
     let Invocation { spec, task, destination, options, .. } = invocation;
     let mut answer = match task {
@@ -28,7 +28,7 @@ pub fn run(invocation: Invocation, caller: &Caller) -> Result<Answer> {
         Task::Route(task) => Reply::Route(caller.describe(&destination, &task)?).into(),
         Task::Setup(task) => Reply::Setup(setup::run(task)?).into(),
         Task::Standalone(task) => sessions::run(task, &destination, options, caller)?,
-        Task::Help { .. } | Task::Completions { .. } => {
+        Task::Terminal(_) => {
             return Err(Error::usage("this command is for a terminal", "run it in a shell"));
         }
     };

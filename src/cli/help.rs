@@ -4,6 +4,9 @@ use std::fmt::Write as _;
 
 use crate::command::{GLOBAL_PARAMS, Kind, Param, Place, SECTIONS, Spec};
 
+#[cfg(test)]
+mod reference;
+
 const COLUMN: usize = 28;
 
 const INTRODUCTION: &str = "\

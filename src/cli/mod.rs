@@ -1,6 +1,7 @@
 //! The command line: words in, text and an exit code out.
 
 mod completions;
+mod demo;
 mod help;
 mod shell;
 
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 use self::shell::Shell;
 use crate::client::Client;
 use crate::command::words::{self, Parsed};
-use crate::command::{Error, Invocation, Result, Task, find_spec, route};
+use crate::command::{Destination, Error, Invocation, Result, Task, find_spec, route, terminal};
 use crate::dispatch::{self, Caller};
 use crate::{VERSION, bridge, render, sessions, windows};
 
@@ -46,13 +47,30 @@ fn execute(words: &[String], json: bool) -> Result<u8> {
         Parsed::Version => format!("cursor-browser {VERSION}"),
         Parsed::Help(spec) => help::text(spec),
         Parsed::Run(invocation) => match &invocation.task {
-            Task::Help { topic } => help::text(topic.as_deref().map(find_spec).transpose()?),
-            Task::Completions { shell } => completions::script(shell),
+            Task::Terminal(terminal::Task::Help { topic }) => {
+                help::text(topic.as_deref().map(find_spec).transpose()?)
+            }
+            Task::Terminal(terminal::Task::Completions { shell }) => completions::script(shell),
+            Task::Terminal(terminal::Task::Demo) => return run_demo(&invocation.destination, json),
             _ => return perform(*invocation, json),
         },
     };
-    print(&text);
+    print(&if json { render::json_result(&text) } else { text });
     Ok(0)
+}
+
+fn run_demo(destination: &Destination, json: bool) -> Result<u8> {
+    let mut transcript = Vec::new();
+    let mut show = |text: &str| if json { transcript.push(text.to_owned()) } else { print(text) };
+    demo::run(destination, &caller(), &mut show)?;
+    if json {
+        print(&render::json_result(&transcript.join("\n")));
+    }
+    Ok(0)
+}
+
+fn caller() -> Caller {
+    Caller { client: Client::new(), folder: std::env::current_dir().ok() }
 }
 
 fn perform(invocation: Invocation, json: bool) -> Result<u8> {
@@ -61,8 +79,7 @@ fn perform(invocation: Invocation, json: bool) -> Result<u8> {
         _ => None,
     };
     let budget = invocation.budget;
-    let caller = Caller { client: Client::new(), folder: std::env::current_dir().ok() };
-    let mut answer = dispatch::run(invocation, &caller).inspect_err(|_| {
+    let mut answer = dispatch::run(invocation, &caller()).inspect_err(|_| {
         export_shell.into_iter().for_each(|shell| print(windows::failing_line(shell)));
     })?;
 

@@ -11,6 +11,7 @@ pub mod route;
 pub mod script;
 pub mod setup;
 pub mod standalone;
+pub mod terminal;
 pub mod view;
 
 mod args;

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Options, act, debug, look, navigate, route, script, setup, standalone, view};
+use super::{
+    Error, Options, act, debug, look, navigate, route, script, setup, standalone, terminal, view,
+};
 
 /// A command, sorted by where it runs.
 pub enum Task {
@@ -14,12 +16,7 @@ pub enum Task {
     Route(route::Task),
     Setup(setup::Task),
     Standalone(standalone::Task),
-    Help {
-        topic: Option<String>,
-    },
-    Completions {
-        shell: String,
-    },
+    Terminal(terminal::Task),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

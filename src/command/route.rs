@@ -1,4 +1,4 @@
-//! Commands about which window is meant, and about the tool itself.
+//! Commands about which window is meant.
 
 use std::path::PathBuf;
 
@@ -49,27 +49,6 @@ pub const SPECS: &[Spec] = &[
         example: "probe",
         effect: Effect::Reads,
         build: |_| Ok(super::Task::Bridge(super::Command::Route(Command::Health))),
-    },
-];
-
-pub const HELP_SPECS: &[Spec] = &[
-    Spec {
-        name: "help",
-        aliases: &[],
-        summary: "Show the commands, or one command's arguments",
-        params: &[Param::optional("command", Kind::Text, "The command to explain")],
-        example: "help click",
-        effect: Effect::Reads,
-        build: |args| Ok(super::Task::Help { topic: args.text("command") }),
-    },
-    Spec {
-        name: "completions",
-        aliases: &[],
-        summary: "Print a completion script",
-        params: &[Param::required("shell", Kind::Choice(SHELLS.split_at(1).1), "The shell")],
-        example: "completions zsh",
-        effect: Effect::Reads,
-        build: |args| Ok(super::Task::Completions { shell: args.required("shell")? }),
     },
 ];
 

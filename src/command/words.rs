@@ -7,6 +7,9 @@ use super::{
     closest, find_spec,
 };
 
+#[cfg(test)]
+pub(crate) mod tests;
+
 pub enum Parsed {
     Help(Option<&'static Spec>),
     Version,

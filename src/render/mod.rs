@@ -58,6 +58,10 @@ pub fn json(reply: &mut Reply, failure: Option<&Error>) -> String {
     harmless(&envelope.to_string()).into_owned()
 }
 
+pub fn json_result(text: &str) -> String {
+    harmless(&json!({ "ok": true, "result": text }).to_string()).into_owned()
+}
+
 pub fn json_error(error: &Error) -> String {
     harmless(&json!({ "ok": false, "error": error }).to_string()).into_owned()
 }

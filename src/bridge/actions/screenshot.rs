@@ -32,6 +32,13 @@ struct Framing {
     beyond_viewport: bool,
 }
 
+#[derive(Deserialize)]
+struct Recoded {
+    data: String,
+    /// Whether Cursor's picture held all of the area.
+    whole: bool,
+}
+
 pub fn take(page: &Page, capture: Capture) -> Result<Screenshot> {
     let target = match &capture.area {
         Area::Element(target) => Some(target),
@@ -42,8 +49,8 @@ pub fn take(page: &Page, capture: Capture) -> Result<Screenshot> {
     let full_page = matches!(capture.area, Area::FullPage);
     let framing = page.call("frameCapture", &json!({ "target": target, "fullPage": full_page }))?;
     if capture.annotate {
-        let refs: Value = page.call("annotatedRefs", &json!({ "fullPage": full_page }))?;
-        page.call::<()>("drawLabels", &refs)?;
+        page.call::<Value>("annotatedRefs", &json!({ "fullPage": full_page }))?;
+        page.call::<()>("drawLabels", &())?;
     }
     let pictures = pictures(page, &capture, framing);
     if capture.annotate {
@@ -119,14 +126,22 @@ fn by_host(page: &Page, capture: &Capture, framing: Framing) -> Result<(String, 
     let Framing { x, y, width, height, .. } = framing;
     let recode = |format: Format, longest_side: Option<f64>| {
         let area = json!({ "x": x, "y": y, "width": width, "height": height });
-        let args = json!({ "data": data, "area": area, "fullPage": full_page, "format": format, "longestSide": longest_side });
-        page.call::<String>("recodeCapture", &args)
+        let args =
+            json!({ "data": data, "area": area, "format": format, "longestSide": longest_side });
+        page.call::<Recoded>("recodeCapture", &args)
     };
     let as_given = matches!(capture.area, Area::Viewport) && capture.format != Format::Webp;
-    let picture = if as_given { data.to_owned() } else { recode(capture.format, None)? };
+    let Recoded { data: picture, whole } = if as_given {
+        Recoded { data: data.to_owned(), whole: true }
+    } else {
+        recode(capture.format, None)?
+    };
+    if !whole {
+        page.require_devtools("a picture of more than the viewport")?;
+    }
     let too_large = picture.len() > PREVIEW_BYTES || width.max(height) * framing.dpr > PREVIEW_SIDE;
     let preview = (capture.preview && too_large).then(|| recode(Format::Jpeg, Some(PREVIEW_SIDE)));
-    Ok((picture, preview.transpose()?))
+    Ok((picture, preview.transpose()?.map(|recoded| recoded.data)))
 }
 
 /// Asks for a picture; failing that, shows the tab and asks once more. A clipped capture resizes

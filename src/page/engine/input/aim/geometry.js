@@ -137,7 +137,7 @@ function intoFrame(frame, point) {
  * @param {Point} point
  * @returns {Point}
  */
-function outOfFrame(frame, point) {
+export function outOfFrame(frame, point) {
   const { x, y, scale } = viewportOrigin(frame);
   return { x: x + point.x * scale, y: y + point.y * scale };
 }
