@@ -2,10 +2,7 @@
 
 import { toJson } from '../shared/json.js';
 import { act, follow } from './act.js';
-<<<<<<< HEAD
 import { hovered } from './input/mouse/css-hover.js';
-=======
->>>>>>> c426a57 (Add screenshots, emulation, the demo and the installer)
 import { Runtime } from './runtime.js';
 import { snapshot } from './see/snapshot.js';
 import { followLoad } from './settle/load.js';
@@ -14,15 +11,11 @@ import { frameCapture, recodeCapture } from './view/capture.js';
 import { annotatedRefs, drawLabels, removeLabels } from './view/labels.js';
 import { viewport } from './view/viewport.js';
 
-<<<<<<< HEAD
-const runtime = new Runtime({ act, follow, state });
-=======
 const runtime = new Runtime({
   ...{ act, follow, followLoad },
   ...{ snapshot, state },
   ...{ annotatedRefs, drawLabels, frameCapture, recodeCapture, removeLabels, viewport },
 });
->>>>>>> c426a57 (Add screenshots, emulation, the demo and the installer)
 
 /**
  * @param {string} message JSON. `null` asks who is there.
