@@ -1,6 +1,7 @@
 // The `snapshot` method: the page, or a part of it, as flat lines. The bridge fits them to a budget.
 
 import { flatClosest, ownerFrame } from '../dom.js';
+import { addressOf } from './addresses.js';
 import { compare, remember, toChanges } from './compare.js';
 import { lineOf } from './lines.js';
 import { Outline } from './outline.js';
@@ -45,15 +46,6 @@ export function snapshot(_call, { scope, full, urls, diff }) {
     }
     return { ...page, lines, behindDialog: items.length - shown.length };
   });
-}
-
-/**
- * @param {Element} link
- * @returns {string | undefined}
- */
-export function addressOf(link) {
-  const href = link.getAttribute('href') ?? link.getAttribute('xlink:href');
-  return href === null ? undefined : (URL.parse(href, link.baseURI)?.href ?? href);
 }
 
 /**

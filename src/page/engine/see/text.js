@@ -1,7 +1,7 @@
 // The visible text of an element, and the way back from a piece of text to its element.
 
 import { flatClosest, flatContains, isTag } from '../dom.js';
-import { inOnePass } from './pass.js';
+import { inOnePass, oncePerPass } from './pass.js';
 import { fold, squeeze } from './strings.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
 
@@ -77,6 +77,18 @@ export function visibleText(root = document.documentElement) {
   const collapsed = text.replace(/[ \n]+/g, gap => (gap.includes('\n') ? '\n' : ' '));
   return collapsed.replace(/\r\n?/g, '\n').replaceAll('\0', ' ').trim();
 }
+
+/**
+ * @param {string} wanted
+ * @returns {boolean} Whether the text is visible anywhere, whatever its case and spacing.
+ */
+export function showsText(wanted) {
+  return foldedText(document).includes(fold(wanted));
+}
+
+const foldedText = oncePerPass((/** @type {Document} */ page) =>
+  fold(visibleText(page.documentElement)),
+);
 
 /**
  * @param {string} wanted
