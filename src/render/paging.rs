@@ -7,8 +7,22 @@ const FOOTER: usize = 100;
 
 /// The page of `text` that the budget asks for, cut between lines where that is possible.
 pub fn page(text: &str, budget: Budget) -> Result<String> {
+    page_with_advice("add", text, budget)
+}
+
+/// [`page`], for text that other commands print as well, and that only `command` can page through.
+pub fn page_of(command: &str, text: &str, budget: Budget) -> Result<String> {
+    page_with_advice(&format!("run `{command}` with"), text, budget)
+}
+
+/// How much text a page of a budget of `bytes` holds.
+pub fn room(bytes: usize) -> usize {
+    bytes.saturating_sub(FOOTER).max(FOOTER)
+}
+
+fn page_with_advice(advice: &str, text: &str, budget: Budget) -> Result<String> {
     let pages = match budget.bytes {
-        Some(bytes) if text.len() > bytes => split(text, bytes.saturating_sub(FOOTER).max(FOOTER)),
+        Some(bytes) if text.len() > bytes => split(text, room(bytes)),
         _ => vec![text],
     };
     let (number, count) = (budget.page, pages.len());
@@ -21,7 +35,7 @@ pub fn page(text: &str, budget: Budget) -> Result<String> {
     Ok(match left {
         0 => shown.to_owned(),
         _ => format!(
-            "{shown}\n[page {number} of {count}, {left} bytes left: add --page {} or --max-chars 0]",
+            "{shown}\n[page {number} of {count}, {left} bytes left: {advice} --page {} or --max-chars 0]",
             number + 1
         ),
     })

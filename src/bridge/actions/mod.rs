@@ -9,6 +9,7 @@ mod script;
 mod standalone;
 mod tabs;
 mod view;
+mod wait;
 
 use std::time::Duration;
 

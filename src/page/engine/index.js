@@ -4,7 +4,11 @@ import { toJson } from '../shared/json.js';
 import { act, follow } from './act.js';
 import { hovered } from './input/mouse/css-hover.js';
 import { Runtime } from './runtime.js';
+import { get, inspect } from './see/facts.js';
+import { find, links } from './see/find.js';
+import { read } from './see/read.js';
 import { snapshot } from './see/snapshot.js';
+import { showing, wait } from './see/wait.js';
 import { followLoad } from './settle/load.js';
 import { hello, state } from './state.js';
 import { frameCapture, recodeCapture } from './view/capture.js';
@@ -13,7 +17,7 @@ import { viewport } from './view/viewport.js';
 
 const runtime = new Runtime({
   ...{ act, follow, followLoad },
-  ...{ snapshot, state },
+  ...{ find, get, inspect, links, read, showing, snapshot, state, wait },
   ...{ annotatedRefs, drawLabels, frameCapture, recodeCapture, removeLabels, viewport },
 });
 

@@ -1,4 +1,11 @@
-// Where a link leads.
+// Where the page is, and where a link leads.
+
+import { mask } from '../debug/mask.js';
+
+/** A form that is sent by GET puts its password into the address. */
+export function pageHeader() {
+  return { title: document.title, url: mask(location.href) };
+}
 
 /**
  * @param {Element} link

@@ -2,7 +2,7 @@
 
 import { allRoots, frameDocument, isTag, ownerFrame } from '../dom.js';
 import { NotReady, PageError } from '../errors.js';
-import { addressOf } from './addresses.js';
+import { addressOf, pageHeader } from './addresses.js';
 import { describe } from './describe.js';
 import { lineOf } from './lines.js';
 import { Outline } from './outline.js';
@@ -167,17 +167,14 @@ export function inspect() {
     const buttons = items.filter(({ role }) => role === 'button');
     /** @param {import('./items.js').Item[]} some */
     const first = some =>
-      some
-        .slice(0, MOST_LISTED)
-        .map(item => ({
-          ...lineOf(item),
-          depth: undefined,
-          value: item.value || undefined,
-          url: addressOf(item.element),
-        }));
+      some.slice(0, MOST_LISTED).map(item => ({
+        ...lineOf(item),
+        depth: undefined,
+        value: item.value || undefined,
+        url: addressOf(item.element),
+      }));
     return {
-      title: document.title,
-      url: location.href,
+      ...pageHeader(),
       meta: metaOf(document),
       counts: {
         elements: count('*'),

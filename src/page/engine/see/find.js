@@ -19,7 +19,7 @@ const MOST_CONTROLS = 6;
 /**
  * @param {import('../call.js').Call} _call
  * @param {{ text: string, role?: string | null }} args
- * @returns {{ matches: Match[], total: number, partial?: string }}
+ * @returns {{ text: string, matches: Match[], total: number, partial?: string }}
  */
 export function find(_call, { text, role }) {
   return inOnePass(() => {
@@ -38,13 +38,15 @@ export function find(_call, { text, role }) {
     const matches = found
       .slice(0, MOST_MATCHES)
       .map(({ item, within }) => matchOf(item, within, needle));
-    if (found.length || role) return { matches, total: found.length, partial: outline.partial };
+    if (found.length || role)
+      return { text, matches, total: found.length, partial: outline.partial };
     // The text may run over several lines, as a sentence with a link in it does.
     const places = findText(text);
     const lines = places
       .slice(0, MOST_MATCHES)
       .map(({ element }) => ({ role: 'text', value: text, ref: refOf(element) }));
     return {
+      text,
       matches: lines.map(line => ({ line })),
       total: places.length,
       partial: outline.partial,

@@ -1,7 +1,7 @@
 // The `read` method: the page's text as blocks with their structure. The bridge writes the Markdown.
 
 import { isTag } from '../dom.js';
-import { addressOf } from './addresses.js';
+import { addressOf, pageHeader } from './addresses.js';
 import { shownValue } from './describe.js';
 import { inOnePass } from './pass.js';
 import { CELL_ROLES, FIELD_ROLES, roleOf } from './roles.js';
@@ -62,8 +62,7 @@ export function read(_call, { scope }) {
     );
     if (root) reading.run(root).endBlock();
     return {
-      title: document.title,
-      url: location.href,
+      ...pageHeader(),
       blocks: reading.blocks,
       partial: reading.partial,
     };

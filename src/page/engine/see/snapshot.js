@@ -1,7 +1,7 @@
 // The `snapshot` method: the page, or a part of it, as flat lines. The bridge fits them to a budget.
 
 import { flatClosest, ownerFrame } from '../dom.js';
-import { addressOf } from './addresses.js';
+import { addressOf, pageHeader } from './addresses.js';
 import { compare, remember, toChanges } from './compare.js';
 import { lineOf } from './lines.js';
 import { Outline } from './outline.js';
@@ -28,7 +28,7 @@ export function snapshot(_call, { scope, full, urls, diff }) {
   return inOnePass(() => {
     const outline = new Outline();
     const items = outline.of(scope ? resolveTarget(scope) : document.documentElement);
-    const page = { title: document.title, url: location.href, partial: outline.partial };
+    const page = { ...pageHeader(), partial: outline.partial };
     const before = lastShown;
     if (!scope) lastShown = remember(items);
     if (diff && before && !scope)

@@ -4,6 +4,7 @@ import { matchesUrl } from '../../shared/urls.js';
 import { mask } from '../debug/mask.js';
 import { documentsIn, requestRecords } from '../debug/records.js';
 import { PageError } from '../errors.js';
+import { pageHeader } from './addresses.js';
 import { describe } from './describe.js';
 import { inOnePass } from './pass.js';
 import { staleRef } from './refs.js';
@@ -31,10 +32,10 @@ const LONGEST_EXCERPT = 400;
 
 /**
  * @param {import('../call.js').Call} call
- * @param {{ conditions: Conditions, waitMs: number, explain?: boolean }} args
- * @returns {Promise<{ unmet?: MessagePart[], found?: Line[], showing?: string, title?: string }>}
+ * @param {{ conditions: Conditions, waitMs: number}} args
+ * @returns {Promise<{ unmet?: MessagePart[], found?: Line[] }>}
  */
-export async function wait(call, { conditions, waitMs, explain }) {
+export async function wait(call, { conditions, waitMs }) {
   const end = performance.now() + waitMs;
   let wake = () => {};
   const observer = new MutationObserver(() => wake());
@@ -48,7 +49,6 @@ export async function wait(call, { conditions, waitMs, explain }) {
     for (;;) {
       const started = performance.now();
       const unmet = inOnePass(() => firstUnmet(conditions));
-      if (explain) return { unmet, title: document.title, showing: excerpt() };
       if (!unmet) return { found: conditions.gone ? [] : conditions.targets.flatMap(firstShown) };
       if (performance.now() >= end) return { unmet };
       // A large page that keeps changing must have most of the time for itself.
@@ -120,6 +120,11 @@ function networkActivity() {
 function firstShown(target) {
   const element = resolveAll(target).find(isShown);
   return element ? [describe(element)] : [];
+}
+
+/** For the message of a wait that timed out. */
+export function showing() {
+  return { ...pageHeader(), text: excerpt() };
 }
 
 /** @returns {string} The start of what a person would read first. */
