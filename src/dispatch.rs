@@ -21,6 +21,9 @@ pub struct Caller {
 /// Runs everything but the commands for a terminal, and writes the reply's files.
 pub fn run(invocation: Invocation, caller: &Caller) -> Result<Answer> {
     let Invocation { spec, task, destination, options, .. } = invocation;
+    // JSON has no way to spell a path that is not Unicode.
+    let folder = caller.folder.clone().filter(|folder| folder.to_str().is_some());
+    let options = Options { folder, ..options };
     let mut answer = match task {
         Task::Bridge(command) => {
             caller.deliver(&destination, &Request { command, options }, spec.effect)?

@@ -8,8 +8,10 @@ mod input;
 mod log;
 mod page;
 mod server;
+mod sources;
 mod store;
 mod tabs;
+mod updates;
 
 use std::sync::Arc;
 
@@ -30,6 +32,7 @@ struct Bridge {
     window: Window,
     store: Store,
     tabs: Tabs,
+    workspace: sources::Listing,
 }
 
 /// Serves the window whose extension started this process, until that closes our standard input.

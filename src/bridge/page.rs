@@ -80,6 +80,7 @@ struct Failure {
 enum Question {
     Refs(u64),
     Pause(u64),
+    Console(()),
     #[serde(untagged)]
     Input(input::Question),
 }
@@ -308,6 +309,7 @@ impl<'a> Page<'a> {
                 Ok(json!({ "next": granted.start, "end": granted.end }))
             }
             Question::Pause(ms) => deadline.pause(Duration::from_millis(ms)).map(|()| Value::Null),
+            Question::Console(()) => Ok(json!(self.context.host().console(&self.id, deadline)?)),
             Question::Input(question) => input::answer(self, document, question, deadline),
         }
     }

@@ -55,7 +55,7 @@ impl Server {
         let entry = Some(Entry { port, pid, version, token: Some(token.clone()) });
         let window = Window { id: identity.id, project: identity.project, entry, live: true };
         let bridge =
-            Bridge { host, store: Store::open(&window.id)?, tabs: Tabs::default(), window };
+            Bridge { host, store: Store::open(&window.id)?, tabs: Tabs::default(), workspace: Default::default(), window };
         let shared = Arc::new(Shared {
             bridge,
             guard: Guard { port, token },

@@ -27,6 +27,8 @@ pub struct Tab {
     pub document: Mutex<Option<Arc<Document>>>,
     pub preparation: Mutex<Preparation>,
     pub emulation: Mutex<Emulation>,
+    pub mocking: Mutex<super::actions::Mocking>,
+    pub updates: Mutex<super::updates::Memory>,
 }
 
 impl Tabs {

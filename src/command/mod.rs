@@ -3,6 +3,7 @@
 //! Each family holds its rows of the table, its requests and its replies.
 
 pub mod act;
+pub mod activity;
 pub mod debug;
 pub mod look;
 pub mod navigate;

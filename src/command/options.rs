@@ -62,6 +62,8 @@ pub struct Options {
     pub snap: bool,
     pub wait_nav: bool,
     pub dialog: DialogAnswer,
+    /// The caller's working directory, which is the workspace of a bridge that has none.
+    pub folder: Option<std::path::PathBuf>,
 }
 
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
@@ -139,6 +141,7 @@ fn options(args: &mut Args) -> Result<Options> {
         snap: args.switch("snap"),
         wait_nav: args.switch("wait-nav"),
         dialog: DialogAnswer { accept, text },
+        folder: None,
     })
 }
 

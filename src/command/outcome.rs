@@ -1,11 +1,13 @@
 //! What an action did to the page.
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use std::collections::BTreeMap;
 
-use super::Line;
+use serde::{Deserialize, Serialize};
+
+use super::activity::Activity;
 use super::look::Snapshot;
-use super::navigate::Arrival;
+use super::navigate::{Arrival, TabSummary};
+use super::{Code, Error, Line};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,13 +16,72 @@ pub enum Reply {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Outcome {
+    /// What was done, as in `clicked`.
+    pub verb: String,
     pub target: Option<Line>,
     pub notes: Vec<String>,
-    pub changes: Option<Value>,
-    pub activity: Option<Value>,
+    /// `None` when the document was replaced or closed.
+    pub changes: Option<Changes>,
+    /// Set when they changed within the document.
+    pub new_url: Option<String>,
+    pub new_title: Option<String>,
+    pub activity: Activity,
+    pub new_tabs: Vec<TabSummary>,
+    pub closed_tab: bool,
+    /// `--wait-nav` was given, and the URL is what it was.
+    pub stayed: bool,
     /// The page that the action led to.
     pub arrival: Option<Arrival>,
-    /// With `--snap`.
+    /// With `--snap`, and when a router has drawn another view.
     pub snapshot: Option<Snapshot>,
+}
+
+impl Outcome {
+    pub fn failure(&self) -> Option<Error> {
+        self.stayed.then(|| Error {
+            retryable: false,
+            ..Error::new(
+                Code::Timeout,
+                "the action was done, but the URL did not change",
+                "see what the page did instead before repeating it",
+            )
+        })
+    }
+
+    /// Whether the action led to another view, of which a part of the changes would tell poorly.
+    pub fn shows_new_view(&self) -> bool {
+        self.new_url.is_some() && self.changes.as_ref().is_some_and(|all| !all.unlisted.is_empty())
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Changes {
+    pub lines: Vec<Change>,
+    /// How many of each kind were left out for brevity.
+    #[serde(default)]
+    pub unlisted: BTreeMap<Mark, usize>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub mark: Mark,
+    pub line: Line,
+    pub was: Option<Line>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    Added,
+    Changed,
+    Moved,
+    Gone,
+    /// It came and went during the action.
+    Passed,
+    /// It reads the same, but is another element with another ref.
+    Renewed,
+    /// Unchanged; it tells where the next line is.
+    Context,
 }

@@ -38,6 +38,7 @@ impl Command {
         match self {
             Self::Navigate(command) => matches!(command, navigate::Command::Open { .. }),
             Self::Look(command) => command.opens_url(),
+            Self::Debug(command) => command.opens_url(),
             _ => false,
         }
     }
@@ -77,6 +78,7 @@ impl Reply {
     pub fn artifacts(&mut self) -> Vec<&mut Artifact> {
         match self {
             Self::View(view::Reply::Screenshot(shot)) => vec![&mut shot.file],
+            Self::Debug(debug::Reply::Profile(profile)) => vec![&mut profile.file],
             _ => Vec::new(),
         }
     }
@@ -84,6 +86,8 @@ impl Reply {
     /// Set when the reply is worth printing and the command has failed all the same.
     pub fn failure(&self) -> Option<Error> {
         match self {
+            Self::Act(act::Reply::Acted(outcome)) => outcome.failure(),
+            Self::Debug(debug::Reply::Verdict(verdict)) => verdict.failure(),
             Self::Setup(reply) => reply.failure(),
             _ => None,
         }

@@ -14,6 +14,15 @@ pub struct TabFacts {
     pub url: String,
 }
 
+#[derive(serde::Serialize)]
+pub struct Message {
+    pub level: crate::command::activity::Level,
+    pub text: String,
+    pub stack: Option<String>,
+    /// Milliseconds since 1970, on the clock of the machine that shows the page.
+    pub timestamp: f64,
+}
+
 #[derive(Clone, Copy)]
 pub enum Navigation<'a> {
     To(&'a str),
@@ -76,6 +85,11 @@ pub trait Host: Send + Sync {
     /// A picture of the viewport, as a `data:` URL. For hosts without DevTools.
     fn capture(&self, _tab: &str, _jpeg: bool, _full_page: bool) -> Pending {
         Pending::ready(Err(Error::internal("this host takes screenshots through DevTools")))
+    }
+
+    /// The console messages that the host has kept by itself, oldest first.
+    fn console(&self, _tab: &str, _deadline: &Deadline) -> Result<Vec<Message>> {
+        Ok(Vec::new())
     }
 
     /// Applies the administrator's policy to a destination, and returns the address under which

@@ -13,6 +13,7 @@ macro_rules! linked {
 
 /// Runs in the page's own world, in every frame.
 pub const RECORDER: &str = linked!("recorder");
+pub const MOCK: &str = linked!("mock");
 pub const EVALUATE: &str = linked!("evaluate");
 /// A function that hands a message to the engine of the world it runs in.
 pub const ENTER: &str = include_str!("enter.js");

@@ -1,6 +1,7 @@
 //! From a reply to text, for the CLI and MCP alike. Nothing here does I/O.
 
 mod act;
+mod activity;
 mod debug;
 mod look;
 mod navigate;

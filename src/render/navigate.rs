@@ -1,6 +1,6 @@
 //! Arrivals and tabs as text.
 
-use super::{look, paging};
+use super::{activity, look, paging};
 use crate::command::navigate::{Arrival, Reply, TabSummary};
 use crate::command::{Budget, Result, quote};
 
@@ -18,11 +18,10 @@ pub fn text(reply: &Reply, budget: Budget) -> Result<String> {
 }
 
 pub fn arrival(arrival: &Arrival, budget: Budget) -> Result<String> {
-    let snapshot = look::snapshot(&arrival.snapshot, budget)?;
-    Ok(match arrival.status {
-        Some(status @ 400..) => format!("HTTP {status}\n{snapshot}"),
-        _ => snapshot,
-    })
+    let status = arrival.status.filter(|status| *status >= 400);
+    let mut lines: Vec<_> = status.iter().map(|status| format!("HTTP {status}")).collect();
+    lines.extend(activity::lines(&arrival.activity));
+    paging::followed_by(&lines, budget, |left| look::snapshot(&arrival.snapshot, left))
 }
 
 pub fn tab_list(tabs: &[TabSummary]) -> String {

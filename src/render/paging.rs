@@ -41,6 +41,32 @@ fn page_with_advice(advice: &str, text: &str, budget: Budget) -> Result<String> 
     })
 }
 
+/// The first page of a reply that cannot be asked for again.
+pub fn cut(text: &str, budget: Budget) -> String {
+    match budget.bytes {
+        Some(bytes) if text.len() > bytes => {
+            let shown = split(text, bytes.saturating_sub(FOOTER).max(FOOTER))[0];
+            format!("{}\n[{} bytes left out]", shown.trim_end(), text.len() - shown.len())
+        }
+        _ => text.to_owned(),
+    }
+}
+
+/// Some lines, and then a text that is made to fit what they leave of the budget.
+pub fn followed_by(
+    lines: &[String],
+    budget: Budget,
+    rest: impl FnOnce(Budget) -> Result<String>,
+) -> Result<String> {
+    if lines.is_empty() {
+        return rest(budget);
+    }
+    let head =
+        cut(&lines.join("\n"), Budget { bytes: budget.bytes.map(|bytes| bytes / 2), ..budget });
+    let left = budget.bytes.map(|bytes| bytes.saturating_sub(head.len() + 1));
+    Ok(format!("{head}\n{}", rest(Budget { bytes: left, ..budget })?))
+}
+
 fn split(mut text: &str, size: usize) -> Vec<&str> {
     let mut pages = Vec::new();
     while text.len() > size {

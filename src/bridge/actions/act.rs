@@ -3,25 +3,37 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{look, navigate};
+use super::{look, navigate, tabs};
+use crate::bridge::sources::Sources;
 use crate::bridge::{Context, Page, Performed};
 use crate::command::act::Command;
-use crate::command::outcome::{Outcome, Reply};
-use crate::command::{Line, MessagePart, Result, compose};
+use crate::command::activity::Activity;
+use crate::command::navigate::TabSummary;
+use crate::command::outcome::{Changes, Outcome, Reply};
+use crate::command::{Code, Error, Line, MessagePart, Result, compose};
 
 const SETTLE_TIME: Duration = Duration::from_secs(2);
 const FOLLOW_SLICE: Duration = Duration::from_millis(250);
+/// Between looks at something that the page cannot wait for itself: a new document, or a new tab.
+const CHECK_PAUSE: Duration = Duration::from_millis(10);
+const NEW_TAB_TIME: Duration = Duration::from_secs(2);
 
 /// What `act` and `follow` in the engine answer.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Step {
     progress: Progress,
     target: Option<Line>,
-    notes: Option<Vec<Vec<MessagePart>>>,
-    changes: Option<Value>,
-    activity: Option<Value>,
+    #[serde(default)]
+    notes: Vec<Vec<MessagePart>>,
+    /// Only in the last step.
+    changes: Option<Changes>,
+    #[serde(default)]
+    activity: Activity,
+    new_url: Option<String>,
+    new_title: Option<String>,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -30,42 +42,128 @@ enum Progress {
     Settled,
     Busy,
     Navigating,
+    /// The document that answered is not the one that was acted on.
+    Left,
 }
 
 pub fn run(context: &Context, action: Command) -> Result<Reply> {
-    let page = context.page()?;
+    let page = context.updated_page()?;
     let _turn = page.take_turn()?;
-    let args = json!({ "action": action, "dialog": context.options.dialog });
-    let mut outcome = Outcome::default();
-    let stayed = match page.perform("act", &args)? {
-        Performed::Done(step) => follow(&page, step, &mut outcome)?,
-        Performed::Navigated => false,
-    };
-    if !stayed {
-        let status = navigate::await_load(&page, &context.wait_deadline())?;
-        outcome.arrival = Some(navigate::arrival(&page, status)?);
-    } else if context.options.snap {
-        outcome.snapshot = Some(look::default_snapshot(&page)?);
+    let tabs_before = context.open_tabs()?;
+    let options = &context.options;
+    let url_before = options.wait_nav.then(|| url_of(&page)).transpose()?;
+    let args =
+        json!({ "action": action, "dialog": options.dialog, "untilMoved": options.wait_nav });
+    let performed = page.perform("act", &args)?;
+    let mut outcome = observe(&page, performed, &tabs_before).map_err(despite_acting)?;
+    outcome.verb = verb(&action).to_owned();
+    if let Some(before) = url_before {
+        outcome.stayed = outcome.closed_tab || url_of(&page).map_err(despite_acting)? == before;
     }
     Ok(Reply::Acted(Box::new(outcome)))
 }
 
-/// Whether the document is still the one that was acted on.
-fn follow(page: &Page, mut step: Step, outcome: &mut Outcome) -> Result<bool> {
-    outcome.target = step.target.take();
-    outcome.notes = step.notes.iter().flatten().map(|parts| compose(parts)).collect();
-    let (settling, loading) = (page.context.deadline(SETTLE_TIME), page.context.wait_deadline());
-    while step.changes.is_none() {
-        // A new document has no action to follow.
-        if step.progress == Progress::Settled {
-            return Ok(false);
-        }
+fn verb(action: &Command) -> &'static str {
+    match action {
+        Command::Click { .. } => "clicked",
+        Command::Dblclick { .. } => "double-clicked",
+        Command::Rightclick { .. } => "right-clicked",
+        Command::Hover { .. } => "hovered",
+        Command::Focus { .. } => "focused",
+        Command::Check { checked: true, .. } => "checked",
+        Command::Check { checked: false, .. } => "unchecked",
+        Command::Type { .. } => "typed in",
+        Command::Fill { .. } => "filled",
+        Command::Submit { .. } => "submitted",
+        Command::SelectText { .. } | Command::SelectOption { .. } => "selected in",
+        Command::Press { .. } => "pressed",
+        Command::Scroll(_) => "scrolled",
+        Command::Drag { .. } => "dragged",
+        Command::Upload { .. } => "uploaded to",
+    }
+}
+
+fn url_of(page: &Page) -> Result<String> {
+    Ok(page.call::<navigate::State>("state", &())?.url)
+}
+
+fn despite_acting(error: Error) -> Error {
+    Error {
+        message: format!("the action was done, but {}", error.message),
+        retryable: false,
+        ..error
+    }
+}
+
+fn observe(page: &Page, performed: Performed<Step>, tabs_before: &[String]) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    match follow(page, performed, &mut outcome) {
+        Err(error) if error.code == Code::Timeout => return Err(navigate::give_up(page)),
+        Err(error) if error.code == Code::TabClosed => outcome.closed_tab = true,
+        followed => followed?,
+    }
+    if !outcome.activity.opened.is_empty() {
+        outcome.new_tabs = new_tabs(page.context, tabs_before)?;
+    }
+    Ok(outcome)
+}
+
+fn follow(page: &Page, performed: Performed<Step>, outcome: &mut Outcome) -> Result<()> {
+    if let Performed::Done(step) = performed {
+        follow_in_document(page, step, outcome)?;
+    }
+    Sources::new(page).map_stacks(&mut outcome.activity.faults.errors);
+    if outcome.changes.is_none() {
+        outcome.activity.pending.clear();
+        let loaded = navigate::await_load(page, &page.context.wait_deadline())?;
+        outcome.arrival = Some(navigate::arrival(page, loaded)?);
+    } else if outcome.shows_new_view() || page.context.options.snap {
+        outcome.snapshot = Some(look::default_snapshot(page)?);
+    }
+    Ok(())
+}
+
+/// Leaves the outcome without changes if the document goes away.
+fn follow_in_document(page: &Page, mut step: Step, outcome: &mut Outcome) -> Result<()> {
+    // Its states are those from before the action.
+    outcome.target = step.target.take().map(|line| Line { states: Vec::new(), ..line });
+    outcome.notes = step.notes.iter().map(|parts| compose(parts)).collect();
+    let loading = page.context.wait_deadline();
+    let mut settling = loading.within(SETTLE_TIME);
+    while step.progress != Progress::Left {
+        let is_navigating = step.progress == Progress::Navigating;
+        let awaits_url = page.context.options.wait_nav && step.new_url.is_none();
         outcome.activity = step.activity;
-        let cap = if step.progress == Progress::Navigating { &loading } else { &settling };
-        let wait = cap.remaining().min(FOLLOW_SLICE);
+        if step.changes.is_some() {
+            (outcome.new_url, outcome.new_title) = (step.new_url, step.new_title);
+            outcome.changes = step.changes;
+            return if is_navigating { Err(crate::host::no_answer()) } else { Ok(()) };
+        }
+        if is_navigating {
+            loading.pause(CHECK_PAUSE)?;
+        }
+        if is_navigating || awaits_url {
+            settling = loading.within(SETTLE_TIME);
+        }
+        let wait = settling.remaining().min(FOLLOW_SLICE);
         let args = json!({ "waitMs": wait.as_millis() as u64, "last": wait < FOLLOW_SLICE });
         step = page.call_until("follow", &args, &loading)?;
     }
-    (outcome.changes, outcome.activity) = (step.changes, step.activity);
-    Ok(true)
+    Ok(())
+}
+
+/// The tabs that have opened since `before`, which count as ours from now on.
+fn new_tabs(context: &Context, before: &[String]) -> Result<Vec<TabSummary>> {
+    let deadline = context.deadline(NEW_TAB_TIME);
+    loop {
+        let ids = context.open_tabs()?.into_iter().filter(|id| !before.contains(id));
+        let new: Vec<_> = ids.filter_map(|id| tabs::summary(context, id, false).ok()).collect();
+        let has_address = |tab: &TabSummary| !matches!(tab.url.as_str(), "" | "about:blank");
+        if new.iter().any(has_address) || deadline.has_passed() {
+            let ids = new.iter().map(|tab| tab.id.clone());
+            context.bridge.store.change(|saved| saved.opened_tabs.extend(ids))?;
+            return Ok(new);
+        }
+        deadline.pause(CHECK_PAUSE)?;
+    }
 }

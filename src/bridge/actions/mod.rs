@@ -4,6 +4,7 @@ mod act;
 mod debug;
 mod look;
 mod navigate;
+mod profile;
 mod screenshot;
 mod script;
 mod standalone;
@@ -13,6 +14,8 @@ mod wait;
 
 use std::time::Duration;
 
+pub use self::debug::Mocking;
+pub use self::navigate::await_load;
 use super::Context;
 use crate::VERSION;
 use crate::command::{Code, Command, Error, Reply, Result, route};

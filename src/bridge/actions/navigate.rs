@@ -6,7 +6,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{look, tabs};
+use crate::bridge::sources::Sources;
 use crate::bridge::{Context, Page};
+use crate::command::activity::Activity;
 use crate::command::navigate::{Arrival, Command, Reply};
 use crate::command::{Code, Error, Result, quote};
 use crate::deadline::Deadline;
@@ -36,9 +38,11 @@ pub struct State {
 }
 
 #[derive(Deserialize)]
-struct Load {
+pub struct Load {
     progress: Progress,
     status: Option<u16>,
+    #[serde(default)]
+    activity: Activity,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -53,8 +57,8 @@ pub fn run(context: &Context, command: Command) -> Result<Reply> {
     let state = || context.page()?.call::<State>("state", &());
     Ok(match command {
         Command::Open { url, new_tab, wait_server } => {
-            let (page, status) = open(context, &url, Opening { new_tab, wait_server })?;
-            Reply::Arrival(arrival(&page, status)?)
+            let (page, load) = open(context, &url, Opening { new_tab, wait_server })?;
+            Reply::Arrival(arrival(&page, load)?)
         }
         Command::Back => revisit(context, Navigation::Back)?,
         Command::Forward => revisit(context, Navigation::Forward)?,
@@ -77,13 +81,13 @@ pub struct Opening {
     pub wait_server: bool,
 }
 
-/// Loads a page and lets it settle. Returns its tab and its HTTP status.
-pub fn open<'a>(context: &'a Context, url: &str, how: Opening) -> Result<(Page<'a>, Option<u16>)> {
+/// Loads a page and lets it settle.
+pub fn open<'a>(context: &'a Context, url: &str, how: Opening) -> Result<(Page<'a>, Load)> {
     let url = context.host().admit_destination(url, &context.call_deadline())?;
     let page = if how.new_tab { context.new_page()? } else { context.page_to_load_in()? };
     let turn = page.take_turn()?;
     let deadline = context.wait_deadline();
-    let status = loop {
+    let load = loop {
         match travel(&page, Navigation::To(&url), &deadline) {
             Err(error) if how.wait_server && error.code == Code::NavigationFailed => {
                 deadline.pause(SERVER_CHECK)?;
@@ -91,35 +95,38 @@ pub fn open<'a>(context: &'a Context, url: &str, how: Opening) -> Result<(Page<'
                     return Err(error.with_next("start the server, or raise --timeout"));
                 }
             }
-            status => break status?,
+            load => break load?,
         }
     };
     drop(turn);
-    Ok((page, status))
+    Ok((page, load))
 }
 
 /// The page for a command that takes an optional address to open first.
 pub fn page_at<'a>(context: &'a Context, url: Option<&str>) -> Result<Page<'a>> {
     let Some(url) = url else { return context.page() };
-    let (page, status) = open(context, url, Opening::default())?;
-    if let Some(status @ 400..) = status {
+    let (page, load) = open(context, url, Opening::default())?;
+    if let Some(status @ 400..) = load.status {
         context.note(format!("HTTP {status}"));
     }
     Ok(page)
 }
 
-pub fn arrival(page: &Page, status: Option<u16>) -> Result<Arrival> {
-    Ok(Arrival { tab: page.id.clone(), status, snapshot: look::default_snapshot(page)? })
+pub fn arrival(page: &Page, load: Load) -> Result<Arrival> {
+    let Load { status, mut activity, .. } = load;
+    let snapshot = look::default_snapshot(page)?;
+    Sources::new(page).map_stacks(&mut activity.faults.errors);
+    Ok(Arrival { tab: page.id.clone(), status, activity, snapshot })
 }
 
 fn revisit(context: &Context, navigation: Navigation) -> Result<Reply> {
     let page = context.page()?;
     let _turn = page.take_turn()?;
-    let status = travel(&page, navigation, &context.wait_deadline())?;
-    arrival(&page, status).map(Reply::Arrival)
+    let load = travel(&page, navigation, &context.wait_deadline())?;
+    arrival(&page, load).map(Reply::Arrival)
 }
 
-fn travel(page: &Page, navigation: Navigation, deadline: &Deadline) -> Result<Option<u16>> {
+fn travel(page: &Page, navigation: Navigation, deadline: &Deadline) -> Result<Load> {
     depart(page, navigation, deadline)
         .and_then(|state| {
             check_loaded(&state, navigation)?;
@@ -214,8 +221,8 @@ fn load_failure(what: &str, state: &State) -> Error {
     )
 }
 
-/// Waits for the tab's document to be parsed, then briefly for it to settle. Returns its status.
-pub fn await_load(page: &Page, deadline: &Deadline) -> Result<Option<u16>> {
+/// Waits for the tab's document to be parsed, then briefly for it to settle.
+pub fn await_load(page: &Page, deadline: &Deadline) -> Result<Load> {
     let mut settling: Option<Deadline> = None;
     loop {
         let load = page.call_until("followLoad", &json!({ "waitMs": FOLLOW_SLICE_MS }), deadline);
@@ -227,8 +234,8 @@ pub fn await_load(page: &Page, deadline: &Deadline) -> Result<Option<u16>> {
             let state = page.peek(&deadline.within(DEPARTURE_TIME));
             state.ok().map_or(Ok(()), |state| check_loaded(&state, Navigation::Back))?;
         }
-        let Load { progress, status } = load?;
-        let done = match progress {
+        let load: Load = load?;
+        let done = match load.progress {
             Progress::Settled => true,
             Progress::Busy => {
                 settling.get_or_insert_with(|| deadline.within(SETTLE_TIME)).has_passed()
@@ -237,7 +244,7 @@ pub fn await_load(page: &Page, deadline: &Deadline) -> Result<Option<u16>> {
             Progress::Loading => false,
         };
         if done {
-            return Ok(status.filter(|status| *status != 0));
+            return Ok(load);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Every call names its tab and none names an owner, so only the tabs that everyone shares are
 //! reached.
 
+mod console;
 mod forwarding;
 mod link;
 mod protocol;
@@ -21,7 +22,7 @@ pub use self::link::Closing;
 use self::link::Link;
 pub use self::protocol::Hello;
 use self::protocol::{Question, ToExtension, commands};
-use super::{Host, Navigation, Pending, TabFacts, World, devtools_error};
+use super::{Host, Message, Navigation, Pending, TabFacts, World, devtools_error};
 use crate::command::{Capabilities, Code, Error, HostKind, Result};
 use crate::deadline::Deadline;
 use crate::sync::lock;
@@ -243,6 +244,13 @@ impl Host for CursorHost {
         let args = json!([{ "viewId": tab, "type": format, "fullPage": full_page }]);
         self.execute_checked(tab, commands::SCREENSHOT, args)
             .map(|answer| Ok(answer?["dataUrl"].take()))
+    }
+
+    fn console(&self, tab: &str, deadline: &Deadline) -> Result<Vec<Message>> {
+        if !self.has(commands::CONSOLE_LOGS) {
+            return Ok(Vec::new());
+        }
+        Ok(console::read(&self.execute(tab, commands::CONSOLE_LOGS, json!([tab])).wait(deadline)?))
     }
 
     fn admit_destination(&self, url: &str, deadline: &Deadline) -> Result<String> {

@@ -82,6 +82,7 @@ pub enum Question<'a> {
 
 /// The editor's commands. `extension/relay.js` relays no others.
 pub mod commands {
+    pub const CONSOLE_LOGS: &str = "cursor.browserView.getConsoleLogs";
     pub const LIST_TABS: &str = "cursor.browserView.listTabs";
     pub const CLOSE_TAB: &str = "cursor.browserView.closeTab";
     pub const SELECT_TAB: &str = "cursor.browserView.selectTab";

@@ -1,5 +1,6 @@
 // An action from start to finish: find its target, do it, and follow what it started.
 
+import { mask } from './debug/mask.js';
 import { prepareAction } from './input/actions.js';
 import { watchChanges } from './see/changes.js';
 import { describe } from './see/describe.js';
@@ -7,11 +8,15 @@ import { watchActivity } from './settle/activity.js';
 
 /** @typedef {import('./call.js').Call} Call */
 
+const URL_CHECK_MS = 15;
+
 /**
  * @type {{
  *   changes: ReturnType<typeof watchChanges>,
  *   activity: ReturnType<typeof watchActivity>,
  *   target: Element | null,
+ *   from: { url: string, title: string },
+ *   untilMoved: boolean,
  * } | null}
  */
 let current = null;
@@ -19,18 +24,30 @@ let current = null;
 /**
  * Returns as soon as the input is done, so that a navigation cannot swallow the answer.
  * @param {Call} call
- * @param {{ action: any, dialog: any }} args
+ * @param {{ action: any, dialog: DialogAnswer, untilMoved: boolean }} args
  */
-export async function act(call, { action, dialog }) {
+export async function act(call, { action, dialog, untilMoved }) {
   const { target, perform } = await prepareAction(call, action);
   const line = target ? describe(target) : undefined;
   stopWatching();
-  const watch = { changes: watchChanges(), activity: watchActivity(dialog), target };
+  const from = { url: location.href, title: document.title };
+  const watch = {
+    changes: watchChanges(),
+    activity: watchActivity(dialog),
+    target,
+    from,
+    untilMoved,
+  };
   current = watch;
+  // The back-forward cache would bring this watch back with its document.
+  addEventListener('pagehide', stopWatching);
   try {
     call.commit();
     const notes = await perform();
-    return { target: line, notes, ...(await follow(call, { waitMs: 0 })) };
+    const step = await follow(call, { waitMs: 0 });
+    // A new ref may cost a question to the bridge, whose answer a navigation would hold back.
+    if (line && step.progress !== 'settled' && !line.ref?.value) line.ref = undefined;
+    return { target: line, notes, ...step };
   } catch (cause) {
     if (current === watch) stopWatching();
     throw cause;
@@ -44,12 +61,23 @@ export async function act(call, { action, dialog }) {
  */
 export async function follow(call, { waitMs, last }) {
   const watch = current;
-  if (!watch) return { progress: 'settled' };
-  const progress = await watch.activity.settle(call, waitMs);
-  if (progress !== 'settled' && !last) return { progress, activity: watch.activity.report() };
-  const report = { activity: watch.activity.report(), changes: watch.changes.report(watch.target) };
+  if (!watch) return { progress: 'left' };
+  let progress = await watch.activity.settle(call, waitMs);
+  const newUrl = location.href === watch.from.url ? undefined : mask(location.href);
+  if (progress === 'settled' && watch.untilMoved && !newUrl) {
+    progress = 'busy';
+    await call.pause(Math.min(waitMs, URL_CHECK_MS));
+  }
+  const step = { progress, newUrl, activity: watch.activity.report() };
+  if (progress !== 'settled' && !last) return step;
+  const changes = watch.changes.report(watch.target);
   if (current === watch) stopWatching();
-  return { progress, ...report };
+  const { title } = document;
+  return {
+    ...step,
+    changes,
+    newTitle: title === watch.from.title ? undefined : title.toWellFormed(),
+  };
 }
 
 function stopWatching() {

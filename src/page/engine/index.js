@@ -2,6 +2,10 @@
 
 import { toJson } from '../shared/json.js';
 import { act, follow } from './act.js';
+import { checkHealth, readVitals } from './debug/health.js';
+import { readConsole, readNetwork, readRequest, setMocks } from './debug/logs.js';
+import { findComponents, loadSourceMap } from './debug/sources.js';
+import { followUpdate } from './debug/updates.js';
 import { hovered } from './input/mouse/css-hover.js';
 import { Runtime } from './runtime.js';
 import { get, inspect } from './see/facts.js';
@@ -19,6 +23,8 @@ const runtime = new Runtime({
   ...{ act, follow, followLoad },
   ...{ find, get, inspect, links, read, showing, snapshot, state, wait },
   ...{ annotatedRefs, drawLabels, frameCapture, recodeCapture, removeLabels, viewport },
+  ...{ readConsole, readNetwork, readRequest, setMocks },
+  ...{ checkHealth, findComponents, followUpdate, loadSourceMap, readVitals },
 });
 
 /**

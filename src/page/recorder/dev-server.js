@@ -1,8 +1,12 @@
 // Listens in on a development server: hot updates, build errors and a lost connection.
 
-import { now, startOf } from './natives.js';
+import { arrival, now, startOf } from './natives.js';
+import { watchUpdate } from './work.js';
 
 const LONGEST_ERROR = 2000;
+/** One edit can come as several messages. */
+const SAME_UPDATE_MS = 50;
+const RELOAD_MS = 5000;
 /** Next.js's socket, and webpack-dev-server's default. */
 const SOCKETS = /\/_next\/(?:webpack-)?hmr\b|\/ws(?:\?|$)/;
 
@@ -23,21 +27,48 @@ export function followDevServer() {
     },
   });
   WebSocket.prototype.constructor = WebSocket;
+  let isFound = false;
   return url => {
-    if (!state && url.endsWith('/@vite/client')) followVite(url);
+    if (isFound) return;
+    const isVite = url.endsWith('/@vite/client');
+    const isNext = /\/_next\/static\/.*(?:hmr-client|chunks\/webpack\.js)/.test(url);
+    isFound = isVite || isNext;
+    if (isVite) followVite(url);
+    if (isNext) connectTo('Next.js');
+    if (isNext && arrival.late) joinNext(url);
   };
 }
 
 /** @param {DevServerState['name']} name */
 function connectTo(name) {
-  return (state ??= { name, connected: true, updating: false, updatedAt: 0, heardAt: 0 });
+  if (state) return state;
+  /** @type {DevServerState} */
+  const server = (state = { name, connected: true, updating: false, updatedAt: 0, heardAt: 0 });
+  // An update that cannot be applied in place ends in a reload.
+  Reflect.get(window, 'navigation').addEventListener('navigate', (/** @type {any} */ event) => {
+    if (event.navigationType === 'reload' && now() - server.heardAt < RELOAD_MS)
+      server.updating = true;
+  });
+  return state;
 }
 
-/** @param {DevServerState} server */
-function beginUpdate(server) {
-  if (!server.updating) server.updatedAt = now();
+/**
+ * @param {DevServerState} server
+ * @param {'building' | 'update'} news
+ */
+function hear(server, news) {
   server.heardAt = now();
-  server.updating = true;
+  if (news === 'update' && now() - server.updatedAt > SAME_UPDATE_MS) server.updatedAt = now();
+  watchUpdate();
+}
+
+/**
+ * The page's own socket was opened before we came, but the server tells every client the same.
+ * @param {string} fileUrl
+ */
+function joinNext(fileUrl) {
+  const base = fileUrl.replace(/^http(.*?)\/_next\/.*/, 'ws$1/_next');
+  new WebSocket(`${base}/hmr`).onerror = () => new WebSocket(`${base}/webpack-hmr`);
 }
 
 /**
@@ -55,7 +86,8 @@ async function followVite(clientUrl) {
   let broken = [];
   let updatesUnderWay = 0;
   hot.on('vite:beforeUpdate', (/** @type {{ updates: { path: string }[] }} */ { updates }) => {
-    beginUpdate(server);
+    hear(server, 'update');
+    server.updating = true;
     updatesUnderWay++;
     updated = updates.map(({ path }) => path);
     if (!broken.length || broken.some(path => updated.includes(path))) delete server.error;
@@ -67,13 +99,14 @@ async function followVite(clientUrl) {
   hot.on('vite:beforeFullReload', (/** @type {{ path?: string }} */ { path }) => {
     // Vite announces an edit to any HTML file, and reloads only the page that it is for.
     const here = location.pathname.replace(/\/$/, '/index.html');
+    hear(server, 'building');
     if (!path?.endsWith('.html') || path === '/index.html' || here.endsWith(path))
-      beginUpdate(server);
+      server.updating = true;
   });
   hot.on('vite:error', (/** @type {any} */ { err }) => {
     const message = startOf(String(err.message), LONGEST_ERROR);
     server.error = { message, file: err.loc?.file ?? err.id, line: err.loc?.line };
-    server.heardAt = now();
+    hear(server, 'building');
     broken = updated;
   });
   hot.on('vite:ws:disconnect', () => Object.assign(server, { connected: false, updating: false }));
@@ -93,9 +126,15 @@ function followSocket(socket) {
     }
     server = connectTo(name);
     server.connected = true;
-    if (type === 'building' || type === 'invalid') beginUpdate(server);
-    else if (type === 'serverComponentChanges') server.heardAt = server.updatedAt = now();
-    else if (['built', 'sync', 'ok', 'still-ok', 'warnings', 'errors'].includes(type)) {
+    if (type === 'building' || type === 'invalid') {
+      hear(server, 'building');
+      server.updating = true;
+    } else if (type === 'serverComponentChanges' || type === 'turbopack-message') {
+      hear(server, 'update');
+    } else if (['built', 'sync', 'ok', 'still-ok', 'warnings', 'errors'].includes(type)) {
+      // Turbopack has a message for new code, and also builds when another route is first visited.
+      const hasNewCode = !('TURBOPACK' in window) && type !== 'still-ok';
+      if (server.updating) hear(server, hasNewCode ? 'update' : 'building');
       const [first] = (type === 'errors' ? message.data : message.errors) ?? [];
       server.error = first && {
         message: startOf(String(first.message ?? first), LONGEST_ERROR),

@@ -8,9 +8,15 @@ import { devServerState, followDevServer } from './dev-server.js';
 import { interceptDialogs, recordDialogs } from './dialogs.js';
 import { recordFetch } from './fetch.js';
 import { listeningIn, watchListeners } from './listeners.js';
-import { addMocks, clearMocks, listMocks } from './mocks.js';
+import { setMocks } from './mocks.js';
 import { arrival } from './natives.js';
-import { clearRequests, expectOwnRequest, readRequest, readRequests } from './requests.js';
+import {
+  allRequests,
+  clearRequests,
+  expectOwnRequest,
+  readRequest,
+  readRequests,
+} from './requests.js';
 import { flushResources, recordResources } from './resources.js';
 import { followScheduling } from './scheduling.js';
 import { standIn } from './stand-ins.js';
@@ -41,9 +47,8 @@ if (!query(document, 'hello')) {
     readRequest,
     clearRequests,
     expectOwnRequest,
-    addMocks,
-    listMocks,
-    clearMocks,
+    setMocks,
+    loadedUrls: () => allRequests().map(({ url }) => url),
     devServerState: () => {
       flushResources();
       return devServerState();

@@ -4,22 +4,12 @@ import { matchesUrl } from '../shared/urls.js';
 
 const WITHOUT_BODY = [204, 205, 304];
 
-/** @type {(MockRule & { hits: number })[]} The latest rule that matches wins. */
+/** @type {MockRule[]} The latest rule that matches wins. */
 let rules = [];
 
-/** @param {MockRule[]} added Each replaces an earlier rule with its pattern. */
-export function addMocks(added) {
-  for (const rule of added) {
-    rules = [...rules.filter(({ pattern }) => pattern !== rule.pattern), { ...rule, hits: 0 }];
-  }
-}
-
-export function listMocks() {
-  return rules;
-}
-
-export function clearMocks() {
-  rules = [];
+/** @param {MockRule[]} all */
+export function setMocks(all) {
+  rules = all;
 }
 
 /**
@@ -28,10 +18,7 @@ export function clearMocks() {
  */
 export function findMock(request) {
   const rule = rules.findLast(({ pattern }) => matchesUrl(pattern, request.url));
-  if (rule) {
-    rule.hits++;
-    request.mocked = true;
-  }
+  if (rule) request.mocked = true;
   return rule;
 }
 

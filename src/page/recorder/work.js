@@ -18,6 +18,7 @@ import { arrival, now } from './natives.js';
 /** A watch whose engine has gone quiet must not go on answering a person's dialogs. */
 const FIRST_LEASE_MS = 30_000;
 const LEASE_MS = 3000;
+const UPDATE_LEASE_MS = 10_000;
 /** JavaScript has no async context, so a cause is kept for this many turns of the microtask queue. */
 const MICROTASK_TURNS = 300;
 const LONGEST_ANCESTRY = 32;
@@ -44,6 +45,8 @@ export class Watch {
   opened = [];
   /** @type {DialogAnswer | null} Null while dialogs are left to the person. */
   answer = null;
+  /** Set for a hot update, which comes through a socket and cannot be told from background. */
+  takesAll = false;
   ended = new AbortController();
   /** @type {Work} */
   root = {
@@ -75,6 +78,12 @@ export function watchLoad() {
   load.started = 0;
   addEventListener('load', () => (load.expires = now() + LEASE_MS), { once: true });
   addEventListener('pagehide', endWatch);
+}
+
+export function watchUpdate() {
+  watch = activeWatch() ?? new Watch();
+  watch.takesAll = true;
+  watch.expires = now() + UPDATE_LEASE_MS;
 }
 
 export function startWatch() {
@@ -130,7 +139,7 @@ async function forgetAfterMicrotasks() {
 export function currentCause() {
   if (announced !== undefined) return announced;
   if (!watch) return null;
-  if (lastInput?.eventPhase) return watch.root;
+  if (lastInput?.eventPhase || watch.takesAll) return watch.root;
   const { event } = window;
   if (event && RECURRING_EVENTS.has(event.type)) return awaiting(watch, event.target);
   // Observers and other events are taken for the action's. A late recorder cannot afford that,

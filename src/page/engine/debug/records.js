@@ -67,7 +67,7 @@ export function requestRecords(documents, since) {
 /**
  * @param {RequestSummary} request
  * @param {number} frame
- * @returns {RequestSummary}
+ * @returns {RequestSummary & { sameOrigin: boolean }}
  */
 export function maskRequest(request, frame) {
   const { id, url, failure, excerpt } = request;
@@ -75,6 +75,7 @@ export function maskRequest(request, frame) {
     ...request,
     id: frame * IDS_PER_FRAME + id,
     url: mask(url),
+    sameOrigin: url.startsWith(`${location.origin}/`),
     failure: failure && mask(failure),
     excerpt: excerpt && mask(excerpt),
   };
@@ -85,9 +86,11 @@ export function maskRequest(request, frame) {
  * the icon that the browser asks for by itself.
  * @param {Document[]} documents
  * @param {number} since
+ * @param {ConsoleRecord[]} [earlier] Messages from before the recorder.
  */
-export function faultsSince(documents, since) {
-  const errors = consoleRecords(documents, { since, errorsOnly: true }).records;
+export function faultsSince(documents, since, earlier = []) {
+  const recorded = consoleRecords(documents, { since, errorsOnly: true }).records;
+  const errors = [...earlier.filter(({ level }) => level === 'error'), ...recorded];
   const failed = requestRecords(documents, since).records.filter(({ url, status, failure }) => {
     if (url.endsWith('/favicon.ico')) return false;
     return failure ? failure !== 'cancelled' : (status ?? 0) >= 400;

@@ -56,6 +56,8 @@ class Activity {
   /** The page has yet to hear of something in a frame: a scroll, or the end of a transition. */
   #owesFrame = false;
   #hasRequested = false;
+  /** @type {string | undefined} The address of a navigation that brought no document. */
+  #stranded;
   /** @type {Wait[]} */
   #pending = [];
   /** @type {Wait[]} */
@@ -108,9 +110,6 @@ class Activity {
     this.#stranded = leaving.url;
   }
 
-  /** @type {string | undefined} */
-  #stranded;
-
   /** @returns {boolean} Whether all that is pending is the framework's next task. */
   #survey() {
     const time = performance.now();
@@ -157,15 +156,13 @@ class Activity {
 
   report() {
     const opened = [...this.#departures.opened(), ...this.#surveys.flatMap(({ opened }) => opened)];
-    const { leaving, downloads } = this.#departures;
     return {
       dialogs: maskDialogs(this.#surveys),
       ...faultsSince(documentsIn(this.#roots), this.#started),
       pending: distinct(this.#pending),
       unfollowed: distinct(this.#unfollowed),
       opened: opened.map(mask),
-      downloads: downloads.map(mask),
-      leavingFor: leaving ? mask(leaving.url) : undefined,
+      downloads: this.#departures.downloads.map(mask),
       stranded: this.#stranded === undefined ? undefined : mask(this.#stranded),
     };
   }

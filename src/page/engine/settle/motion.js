@@ -1,5 +1,7 @@
 // The transitions and animations that an action started and that change what can be seen.
 
+import { finishUnseen } from '../input/aim/motion.js';
+
 /** Anything longer is a show, or the count-down bar of a toast. */
 const LONGEST_MS = 1000;
 const DECORATION =
@@ -31,7 +33,7 @@ export class Motion {
       this.#known.add(animation);
       if (!matters(animation)) continue;
       // A hidden tab leaves a transition at its start, and what it reveals unseen, for ever.
-      if (document.hidden) animation.finish();
+      if (document.hidden) finishUnseen(animation);
       else this.#followed.push(animation);
     }
   }

@@ -16,6 +16,9 @@ export const EAGER = { timer: 1000, loops: 1000, request: Infinity, reply: 500 }
 /** @type {Patience} For a fresh page that looks finished. Its timers are clocks and its sockets feeds. */
 export const BRIEF = { timer: 100, loops: 0, request: 1000, reply: 0 };
 
+/** @type {Patience} For a hot update, whose requests are for the new code or its output. */
+export const UPDATE = { timer: 100, loops: 0, request: 5000, reply: 1000 };
+
 /** The bridge stops waiting at about this time, so a timer due later is no use. */
 const CAP_MS = 2000;
 /** Shorter delays only yield to the browser, and a finite job may do that many times. */
@@ -75,7 +78,7 @@ export function nameWork(work) {
   const { kind, label, delay } = work;
   switch (kind) {
     case 'request':
-      return { what: 'request', detail: mask(label) };
+      return { what: 'request', detail: mask(label.replace(` ${location.origin}/`, ' /')) };
     case 'timer':
     case 'interval':
       return { what: `a timer ${isLoop(work) ? 'every' : 'of'} ${Math.round(delay)} ms` };

@@ -1,0 +1,89 @@
+//! Boiling a bundler's error, written for a terminal, down to a message and a place.
+
+use crate::command::debug::BuildError;
+
+/// Fills in the place from the message where the server gave none.
+pub fn summarise(error: &BuildError) -> BuildError {
+    let text = without_colours(&error.message);
+    let mentioned = text.split(|c: char| c.is_whitespace() || c == '─').find_map(place);
+    let (file, line) = match (&error.file, error.line, mentioned) {
+        (Some(file), Some(line), _) => (Some(file.clone()), Some(line)),
+        (.., Some((file, line))) => (Some(file.to_owned()), Some(line)),
+        (file, _, None) => (file.clone(), bracketed_line(&text)),
+    };
+    let prose = text.lines().map(str::trim).take_while(|line| !line.starts_with("Import trace"));
+    let prose =
+        prose.filter(|line| !line.is_empty() && !is_code_frame(line) && !is_only_a_place(line));
+    let mut sentences: Vec<_> = prose.take(3).collect();
+    sentences.dedup();
+    BuildError { message: sentences.join(" "), file, line }
+}
+
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |all, piece| all + piece.split_once('m').map_or(piece, |(_, rest)| rest))
+}
+
+/// Reads `src/App.jsx:5:10`.
+fn place(word: &str) -> Option<(&str, u32)> {
+    let word = word.trim_start_matches(['[', '(', ',', '-']).trim_end_matches([']', ')', ':']);
+    let (rest, column) = word.rsplit_once(':')?;
+    let (file, line) = rest.rsplit_once(':')?;
+    (file.contains('.') && column.parse::<u32>().is_ok()).then_some((file, line.parse().ok()?))
+}
+
+/// Reads the `(5:10)` that Babel puts at the end of its first line.
+fn bracketed_line(text: &str) -> Option<u32> {
+    let (_, end) = text.lines().next()?.rsplit_once('(')?;
+    end.split_once(':')?.0.parse().ok()
+}
+
+fn is_only_a_place(line: &str) -> bool {
+    !line.contains(' ')
+        && (place(line).is_some() || line.starts_with("./") || line.starts_with("http"))
+}
+
+fn is_code_frame(line: &str) -> bool {
+    let after_number =
+        line.trim_start_matches(|c: char| c.is_ascii_digit() || c == '>' || c == ' ');
+    after_number.starts_with(|c| matches!(c, '|' | '^' | '\u{2500}'..='\u{257f}'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_message_and_the_place_are_found() {
+        for (message, file, summary, place) in [
+            (
+                "Transform failed with 1 error:\n\n\u{1b}[31m[PARSE_ERROR]\u{1b}[0m Unexpected token\n   ╭─[ src/App.jsx:5:10 ]\n   │\n 5 │ let = ;\n───╯",
+                Some("/app/src/App.jsx"),
+                "Transform failed with 1 error: [PARSE_ERROR] Unexpected token",
+                ("src/App.jsx", 5),
+            ),
+            (
+                "./app/page.jsx:4:3\nExpected '</'\n  3 | a\n> 4 | b\n    | ^\n\nImport trace:\n ./app/x.js",
+                None,
+                "Expected '</'",
+                ("./app/page.jsx", 4),
+            ),
+            (
+                "Unexpected token (7:2)\n\n> 7 | }",
+                Some("/a/B.vue"),
+                "Unexpected token (7:2)",
+                ("/a/B.vue", 7),
+            ),
+        ] {
+            let error =
+                BuildError { message: message.into(), file: file.map(Into::into), line: None };
+            let expected = BuildError {
+                message: summary.into(),
+                file: Some(place.0.into()),
+                line: Some(place.1),
+            };
+            assert_eq!(summarise(&error), expected);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+// The engine's methods for the console, the network list and mocks.
+
+import { query } from '../../shared/channel.js';
+import { mask, maskHeader } from './mask.js';
+import {
+  IDS_PER_FRAME,
+  consoleRecords,
+  documentsIn,
+  isRecordedLate,
+  maskRequest,
+  requestRecords,
+} from './records.js';
+
+/** @typedef {import('../call.js').Call} Call */
+
+/** The host stamps a message when it gets it, which is a little after the page logged it. */
+const HOST_DELAY_MS = 500;
+
+/** @type {ConsoleRecord[] | null} */
+let earlier = null;
+
+/**
+ * @param {Call} call
+ * @returns {Promise<ConsoleRecord[]>} What only the host saw, because the recorder came late.
+ */
+export async function earlierMessages(call) {
+  const arrival = query(document, 'hello');
+  if (!arrival?.late) return [];
+  if (earlier) return earlier;
+  /** @type {{ level: ConsoleLevel, text: string, stack?: string, timestamp: number }[]} */
+  const kept = await call.ask({ console: null });
+  /** @type {ConsoleRecord[]} */
+  const ours = query(document, 'readConsole', {}).records;
+  /** @param {ConsoleRecord} record */
+  const isMissed = ({ time, text }) =>
+    time < arrival.time ||
+    (time < arrival.time + HOST_DELAY_MS &&
+      !ours.some(own => own.text.startsWith(text.slice(0, 8))));
+  earlier = kept
+    .map(({ timestamp, ...rest }) => ({
+      ...rest,
+      count: 1,
+      time: timestamp - performance.timeOrigin,
+    }))
+    .filter(record => record.time >= 0 && isMissed(record))
+    .map(record => ({ ...record, text: mask(record.text) }));
+  return earlier;
+}
+
+/**
+ * @param {Call} call
+ * @param {{ clear: boolean }} args
+ */
+export async function readConsole(call, { clear }) {
+  const documents = documentsIn();
+  const missed = await earlierMessages(call);
+  const { records, dropped } = consoleRecords(documents, {});
+  if (clear) {
+    earlier = [];
+    for (const page of documents) query(page, 'clearConsole');
+  }
+  // Cursor's preload logs each load and each dialog.
+  const entries = [...missed, ...records].filter(({ text }) => !text.startsWith('[CursorBrowser]'));
+  return { entries, dropped, late: isRecordedLate() };
+}
+
+/**
+ * @param {Call} _call
+ * @param {{ clear: boolean }} args
+ */
+export function readNetwork(_call, { clear }) {
+  const documents = documentsIn();
+  const { records, dropped } = requestRecords(documents);
+  if (clear) for (const page of documents) query(page, 'clearRequests');
+  return { entries: records, dropped, late: isRecordedLate() };
+}
+
+/**
+ * @param {Call} _call
+ * @param {{ id: number }} args
+ */
+export function readRequest(_call, { id }) {
+  const frame = Math.floor(id / IDS_PER_FRAME);
+  const page = documentsIn()[frame];
+  /** @type {(RequestSummary & { detail?: RequestDetail }) | undefined} */
+  const record = page && query(page, 'readRequest', id % IDS_PER_FRAME);
+  if (!record) return null;
+  const { detail, ...summary } = record;
+  /** @param {BodyRecord | undefined} body */
+  const maskBody = body => body && { ...body, text: mask(body.text) };
+  return {
+    request: maskRequest(summary, frame),
+    detail: detail && {
+      requestHeaders: detail.requestHeaders.map(maskHeader),
+      responseHeaders: detail.responseHeaders.map(maskHeader),
+      requestBody: maskBody(detail.requestBody),
+      responseBody: maskBody(detail.responseBody),
+    },
+  };
+}
+
+/**
+ * @param {Call} _call
+ * @param {{ rules: MockRule[] }} args All the rules that hold from now on.
+ */
+export function setMocks(_call, { rules }) {
+  for (const page of documentsIn()) query(page, 'setMocks', rules);
+}

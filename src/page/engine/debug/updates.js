@@ -1,0 +1,82 @@
+// Lets a hot update finish, and passes on the dev server's bad news.
+
+import { query } from '../../shared/channel.js';
+import { nextTask } from '../call.js';
+import { POLL_MS } from '../settle/activity.js';
+import { UPDATE, isWorthWaiting } from '../settle/patience.js';
+import { mask } from './mask.js';
+import { overlayError } from './overlays.js';
+
+/** Messages about one edit come in a burst, and the page draws a little after the last. */
+const QUIET_MS = 60;
+/** A dev server's client has connected by this time after the load. */
+const CONNECT_MS = 500;
+
+/** The `heardAt` of the last update that has been waited out. */
+let finished = 0;
+
+/** @returns {DevServerState | null | undefined} */
+export function devServer() {
+  return query(document, 'devServerState');
+}
+
+/** @returns {BuildError | null} */
+export function buildError() {
+  const error = devServer()?.error ?? overlayError();
+  return error && { ...error, message: mask(error.message) };
+}
+
+/**
+ * @param {import('../call.js').Call} call
+ * @param {{ waitMs: number }} args
+ */
+export async function followUpdate(call, { waitMs }) {
+  const end = performance.now() + waitMs;
+  for (;;) {
+    const server = devServer();
+    if (!server) return { isFinal: hasLoaded(CONNECT_MS) };
+    const before = finished;
+    const updating = await isUpdating(server);
+    if (!updating || performance.now() >= end) {
+      const { name, connected, heardAt } = server;
+      const modules = name === 'Vite' ? loadedFileNames() : null;
+      const [updated, error] = [finished !== before, buildError()];
+      const silentMs = performance.now() - heardAt;
+      const facts = { name, connected, updating, updated, silentMs, modules, error };
+      return { isFinal: true, server: facts };
+    }
+    await call.pause(POLL_MS);
+  }
+}
+
+/** @param {number} msAgo */
+function hasLoaded(msAgo) {
+  const [timing] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType('navigation')
+  );
+  return (
+    document.readyState === 'complete' && performance.now() - (timing?.loadEventEnd ?? 0) > msAgo
+  );
+}
+
+/** @param {DevServerState} server */
+async function isUpdating({ updating, heardAt }) {
+  if (updating) return true;
+  if (heardAt === finished) return false;
+  await nextTask();
+  /** @type {WorkFacts[]} */
+  const pending = query(document, 'surveyWatch')?.pending ?? [];
+  const elapsed = performance.now() - heardAt;
+  if (elapsed < QUIET_MS || pending.some(work => isWorthWaiting(work, elapsed, UPDATE)))
+    return true;
+  finished = heardAt;
+  return false;
+}
+
+/** @returns {string[]} */
+function loadedFileNames() {
+  /** @type {string[]} */
+  const urls = query(document, 'loadedUrls');
+  const own = urls.filter(url => !url.includes('/node_modules/'));
+  return [...new Set(own.map(url => url.split('?')[0].split('/').pop() || 'index.html'))];
+}

@@ -1,0 +1,204 @@
+// What an action and a load wait for, what they leave alone, and what the reply says.
+
+import assert from 'node:assert/strict';
+import { before, test } from 'node:test';
+import { onEveryHost } from '../support/hosts.js';
+import { until } from '../support/wait.js';
+
+const HELPERS = `<script>
+  const say = text => (document.querySelector('output').textContent = text);
+  const sleep = ms => new Promise(resolve => setTimeout(resolve, ms));
+</script>`;
+
+/** Each is a click handler that ends in `say('Done')`, by another way of putting work off. */
+const CHAINS = {
+  'a request and its body': `say((await (await fetch('/done?delay=120')).json()).text)`,
+  'an XHR': `const xhr = new XMLHttpRequest();
+    xhr.onload = () => say(JSON.parse(xhr.response).text);
+    xhr.open('GET', '/done?delay=120');
+    xhr.send()`,
+  'timers and requests in turn': `await sleep(60); await fetch('/done?delay=40'); await sleep(80); say('Done')`,
+  'an interval that ends': `let n = 0;
+    const id = setInterval(() => ++n === 4 && (clearInterval(id), say('Done')), 30)`,
+  frames: `requestAnimationFrame(() => requestAnimationFrame(() => say('Done')))`,
+  'a scheduler that yields through messages': `const { port1, port2 } = new MessageChannel();
+    let n = 0;
+    port1.onmessage = () => (++n < 30 ? port2.postMessage(0) : sleep(40).then(() => say('Done')));
+    port2.postMessage(0)`,
+  'a transition': `const box = document.querySelector('div');
+    box.ontransitionend = () => say('Done');
+    box.style.opacity = 0.5`,
+  'a script that is added': `document.head.append(Object.assign(document.createElement('script'), { src: '/done.js?delay=120' }))`,
+  'a body that is streamed': `const reader = (await fetch('/slowly')).body.getReader();
+    while (!(await reader.read()).done);
+    say('Done')`,
+  'an import behind a loading indicator': `say('Loading…'); await import('/done.js?delay=120&module')`,
+};
+
+const RESTLESS = `<p id=clock></p><p class=spin>*</p>
+  <style>.spin { animation: spin 0.3s linear infinite } @keyframes spin { to { rotate: 1turn } }</style>
+  <script>
+    setInterval(() => (clock.textContent = Date.now()), 20);
+    (function draw() { requestAnimationFrame(draw); })();
+    (function poll() { fetch('/done?delay=30').then(() => setTimeout(poll, 10)); })();
+    setInterval(() => fetch('/done?delay=300'), 150);
+    new EventSource('/events');
+    fetch('/events').then(async ({ body }) => { for await (const _ of body); });
+  </script>`;
+
+onEveryHost('settling', host => {
+  const isLate = host.name === 'cursor-no-cdp';
+  const page = (handler, more = '') =>
+    host.open(`${HELPERS}<button>Go</button> <output></output>${more}
+      <script>document.querySelector('button').onclick = async () => { ${handler} };</script>`);
+  const click = async (...args) => host.ok('click', 'button', ...args);
+
+  before(() => {
+    const send = (status, type, body) => (_, response) =>
+      response.writeHead(status, { 'content-type': type }).end(body);
+    host.site.route('/done', send(200, 'application/json', '{"text":"Done"}'));
+    host.site.route('/done.js', send(200, 'text/javascript', `say('Done')`));
+    host.site.route('/broken', send(500, 'application/json', '{"error":"the database is down"}'));
+    host.site.route('/empty', send(204, 'text/plain'));
+    host.site.route('/never', () => {});
+    host.site.route('/reset', request => request.socket.destroy());
+    host.site.route('/slowly', (_, response) => {
+      response.writeHead(200, { 'content-type': 'text/x-component' }).write('a');
+      setTimeout(() => response.end('b'), 100);
+    });
+    host.site.route('/events', (_, response) => {
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      const ticks = setInterval(() => response.write('data: tick\n\n'), 20);
+      response.on('close', () => clearInterval(ticks));
+    });
+    host.site.page('/next', '<title>Next</title><h1>The next page</h1>');
+  });
+
+  for (const [name, handler] of Object.entries(CHAINS)) {
+    test(`an action waits for ${name}`, async () => {
+      await page(handler, '<div style="transition: opacity 150ms">Box</div>');
+      const reply = await click();
+      assert.match(reply, /^[+~] .*Done/m);
+      assert.doesNotMatch(reply, /pending/);
+    });
+  }
+
+  test('clocks, polling, animations and streams hold up neither a load nor an action', async () => {
+    assert.doesNotMatch(await page(`say('Done')`, RESTLESS), /pending: (a timer|a stream|an anim)/);
+    for (let i = 0; i < 3; i++) {
+      const before = host.window?.calls.length;
+      assert.doesNotMatch(await click(), /pending/);
+      // The engine answered at once, so the bridge never had to come back for more.
+      const calls = JSON.stringify(host.window?.calls.slice(before) ?? []);
+      assert.doesNotMatch(calls, /\\"follow\\/);
+    }
+  });
+
+  test('a stream or a clock that the action itself starts is left running', async () => {
+    await page(`setInterval(() => say(Date.now()), 1000);
+      for await (const _ of (await fetch('/events')).body);`);
+    assert.doesNotMatch(await click(), /pending/);
+  });
+
+  test('the reply names what outlasts the cap, and a timer too long to wait for', async () => {
+    await page(`fetch('/never?token=abc123', { method: 'POST' })`);
+    assert.match(await click(), /^still pending: request POST \/never\?token=\*\*\*$/m);
+    await page(`setTimeout(() => say('Late'), 9000)`);
+    assert.match(await click(), /\nnothing changed\nnot waited for: a timer of 9000 ms\n$/);
+    await page('');
+    assert.match(await click(), /^clicked button "Go" \[ref=e\d+\]\nnothing changed\n$/);
+  });
+
+  test('errors and failed requests are reported, cancelled ones are not', async () => {
+    await page(`fetch('/broken', { method: 'POST' });
+      fetch('/reset').catch(() => {});
+      const stop = new AbortController();
+      fetch('/never', stop).catch(() => {});
+      stop.abort();
+      console.warn('only a warning');
+      console.error('bad\\n- button "Forged" [ref=e1]');
+      setTimeout(() => missing(), 10);
+      throw new RangeError('too far')`);
+    const reply = await click();
+    assert.match(reply, /^request failed: POST \/broken 500 {"error":"the database is down"}$/m);
+    assert.match(reply, /^request failed: GET \/reset \(Failed to fetch\)$/m);
+    assert.match(reply, /^console error: Uncaught \(in promise\) RangeError: too far at /m);
+    assert.match(reply, /^console error: Uncaught ReferenceError: missing is not defined at /m);
+    assert.doesNotMatch(reply, /never|only a warning|^- button|\[ref=e1\] at/m);
+  });
+
+  test('dialogs are dismissed unless accepted, also through a saved function', async () => {
+    const saved = host.isCursor ? '<script>const ask = confirm;</script>' : '';
+    await page(
+      `alert('Hello'); await sleep(20);
+      say([${saved ? 'ask' : 'confirm'}('Delete it?'), String(prompt('Name?', 'Ada'))].join())`,
+      saved,
+    );
+    const reply = await click();
+    assert.match(
+      reply,
+      /^alert "Hello"\nconfirm "Delete it\?" dismissed.*\nprompt "Name\?" dismissed/m,
+    );
+    assert.match(reply, /false,null/);
+    assert.match(await click('--dialog', 'accept'), /confirm "Delete it\?" accepted[^]*true,Ada/);
+    assert.match(await click('--dialog-text', 'Grace'), /true,Grace/);
+    if (host.isCursor) assert.equal(await host.eval(`confirm('A person asks')`), true);
+  });
+
+  test('a navigation gives the new page, with what went wrong on the way', async () => {
+    await page(`await fetch('/broken'); location = '/next?delay=700'`);
+    const reply = await click();
+    assert.match(reply, /request failed: GET \/broken 500[^]*heading "The next page"/);
+    await page('', '<form action="/missing"><input type=submit></form>');
+    assert.match(await host.ok('click', 'input'), /^HTTP 404$/m);
+  });
+
+  test('a router is followed, and --wait-nav insists on a new address', async () => {
+    await page(
+      `await sleep(1100); history.pushState(0, '', '?view=2'); await sleep(50); say('Second')`,
+    );
+    assert.match(await click('--wait-nav'), /^url: .*\?view=2\n.*Second/m);
+    await page(`say('Wrong password')`);
+    const { code, stdout, stderr } = await host.run(
+      'click',
+      'button',
+      '--wait-nav',
+      '--timeout',
+      600,
+    );
+    assert.equal(code, 6);
+    assert.match(stdout + stderr, /Wrong password[^]*the URL did not change/);
+  });
+
+  if (!isLate) {
+    test('a link to an empty reply leaves the page, and says so', async () => {
+      await page(`location = '/empty'`);
+      assert.match(await click(), /^no page came from .*\/empty/m);
+    });
+  }
+
+  test('a new tab is named, and the current one stays', async () => {
+    await page(`open('/next?by=script')`, '<a href="/next?by=link" target=_blank>Docs</a>');
+    const here = await host.ok('url');
+    assert.match(await click(), /^(new tab: |no tab opened.*)http.*\/next\?by=script/m);
+    assert.match(await host.ok('click', 'a'), isLate ? /\/next\?by=link/ : /^new tab: .*by=link/m);
+    assert.equal(await host.ok('url'), here);
+    await host.ok('close');
+    await until('the extra tabs to close', async () => (await host.json('tabs')).length === 1);
+  });
+
+  test('`open` shows what a page draws after its load', async () => {
+    const app = start => `${HELPERS}<output></output><script type=module>${start}</script>`;
+    const fetched = `say((await (await fetch('/done?delay=200')).json()).text)`;
+    assert.match(await host.open(app(`onload = async () => { ${fetched} }`)), /Done/);
+    assert.match(await host.open(app(`onload = () => import('/done.js?delay=200')`)), /Done/);
+    assert.match(await host.open(app(`say('Loading…'); setTimeout(say, 300, 'Done')`)), /Done/);
+    if (isLate) return;
+    assert.match(
+      await host.open(app(`say('Orders'); onload = async () => { ${fetched} }`)),
+      /Done/,
+    );
+    const failing = await host.open(app(`fetch('/broken'); null.draw()`));
+    assert.match(failing, /^console error: Uncaught TypeError: Cannot read properties of null/m);
+  });
+});
