@@ -46,10 +46,23 @@ pub fn write_durable(path: &Path, contents: &[u8]) -> Result<()> {
     replace(path, |file| file.write_all(contents).and_then(|()| file.sync_all()))
 }
 
+/// [`write_durable`] for a path that the caller named, whose folder is not ours to restrict.
+pub fn write_secret(path: &Path, contents: &[u8]) -> Result<()> {
+    fs::create_dir_all(folder_of(path)).map_err(|cause| Error::file("write", path, cause))?;
+    swap_in(path, |file| file.write_all(contents).and_then(|()| file.sync_all()))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
+}
+
 fn replace(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    create_private_folder(folder)?;
-    tempfile::NamedTempFile::new_in(folder)
+    create_private_folder(folder_of(path))?;
+    swap_in(path, write)
+}
+
+fn swap_in(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
+    tempfile::NamedTempFile::new_in(folder_of(path))
         .and_then(|mut file| {
             write(file.as_file_mut())?;
             file.persist(path).map_err(|failure| failure.error)

@@ -137,7 +137,7 @@ impl Shared {
         // A request can lie in the backlog of a stalled bridge for longer than its client waits.
         client.check_client()?;
         let context = Context::new(&self.bridge, request.options, client);
-        let reply = catch_unwind(AssertUnwindSafe(|| actions::run(&context, request.command)))
+        let reply = catch_unwind(AssertUnwindSafe(|| actions::serve(&context, request.command)))
             .unwrap_or_else(|_| Err(Error::internal("the bridge panicked").after_acting()));
         if !is_health_check {
             *lock(&self.last_used) = Instant::now();

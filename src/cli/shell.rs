@@ -31,6 +31,10 @@ impl Surroundings for Shell {
         std::path::absolute(path).map_err(|cause| Error::file("find", path.as_ref(), cause))
     }
 
+    fn program(&self, name: &str) -> Result<String> {
+        Ok(name.to_owned())
+    }
+
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>> {
         files::read_at_most(&self.path(path)?, limit)
     }

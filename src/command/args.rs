@@ -12,6 +12,11 @@ pub trait Surroundings {
     fn path(&self, path: &str) -> Result<PathBuf>;
     /// Refuses a file of more than `limit` bytes without reading it.
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>>;
+    /// A program that the caller wants started. Only one who could start it anyway may name it.
+    fn program(&self, name: &str) -> Result<String> {
+        let next = "name chrome, chromium, edge, brave or comet, or set CURSOR_BROWSER_BROWSER";
+        Err(Error::usage(format!("the program {name:?} can be named only in a terminal"), next))
+    }
 }
 
 enum Value {

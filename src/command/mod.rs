@@ -29,7 +29,9 @@ pub mod words;
 pub use self::args::{Args, Surroundings};
 pub use self::error::{Code, Error, Result};
 pub use self::line::{Line, MessagePart, Ref, compose, plain, quote, without_refs};
-pub use self::options::{ACTION_PARAMS, Budget, Destination, GLOBAL_PARAMS, Invocation, Options};
+pub use self::options::{
+    ACTION_PARAMS, Budget, Destination, DialogAnswer, GLOBAL_PARAMS, Invocation, Options,
+};
 pub use self::request::{Answer, Artifact, Capabilities, Command, HostKind, Reply, Request, Task};
 pub use self::spec::{Effect, Kind, Param, Place, Spec};
 pub use self::table::{SECTIONS, closest, find_spec, specs};

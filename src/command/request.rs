@@ -79,6 +79,8 @@ impl Reply {
         match self {
             Self::View(view::Reply::Screenshot(shot)) => vec![&mut shot.file],
             Self::Debug(debug::Reply::Profile(profile)) => vec![&mut profile.file],
+            Self::Standalone(standalone::Reply::Pdf(file)) => vec![file],
+            Self::Standalone(standalone::Reply::Trace(trace)) => vec![&mut trace.file],
             _ => Vec::new(),
         }
     }

@@ -1,6 +1,8 @@
 //! What the bridge needs from a browser, whichever it is. Hosts know nothing of commands.
 
+pub mod chromium;
 pub mod cursor;
+pub mod native;
 mod pending;
 
 use serde_json::Value;
@@ -45,6 +47,11 @@ pub trait Host: Send + Sync {
 
     /// The version of the editor extension that stands in between, if one does.
     fn extension_version(&self) -> Option<String> {
+        None
+    }
+
+    /// What only a standalone browser offers.
+    fn native(&self) -> Option<&dyn native::Native> {
         None
     }
 

@@ -44,6 +44,10 @@ impl Calls {
         }
     }
 
+    pub fn awaits(&self, scope: &str) -> bool {
+        lock(&self.0).waiting.values().any(|(own, _)| own == scope)
+    }
+
     pub fn fail_scope(&self, scope: &str, error: &Error) {
         for (_, (_, sender)) in lock(&self.0).waiting.extract_if(|_, (own, _)| own == scope) {
             let _ = sender.send(Err(error.clone()));

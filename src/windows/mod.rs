@@ -23,8 +23,7 @@ use crate::{files, setup};
 const REVIVAL_TIME: Duration = Duration::from_secs(5);
 const REVIVAL_CHECK: Duration = Duration::from_millis(10);
 
-/// Gathers the facts and routes. Bridges are probed only when the choice depends on it.
-pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Result<Choice> {
+fn asked(flags: &Destination, folder: Option<&Path>) -> Result<Asked> {
     let by_flags = *flags != Destination::default();
     let asked = if by_flags {
         flags.clone()
@@ -32,7 +31,17 @@ pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Re
         Destination::from_variables(|name| std::env::var(name).ok())?
     };
     let workspace = asked.workspace.map(|typed| wanted(typed, folder)).transpose()?;
-    let asked = Asked { by_flags, workspace, port: asked.port, session: asked.session };
+    Ok(Asked { by_flags, workspace, port: asked.port, session: asked.session })
+}
+
+/// The standalone browser that the flags or the variables name, if they name one.
+pub fn asked_session(flags: &Destination) -> Result<Option<String>> {
+    asked(flags, None)?.session()
+}
+
+/// Gathers the facts and routes. Bridges are probed only when the choice depends on it.
+pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Result<Choice> {
+    let asked = asked(flags, folder)?;
     if let Some(name) = asked.session()? {
         return Ok(Choice::Session(name));
     }

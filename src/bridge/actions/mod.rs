@@ -23,6 +23,12 @@ use crate::command::{Code, Command, Error, Reply, Result, route};
 /// A window counts as live only while its workbench answers: a disconnected host lingers for hours.
 const HEALTH_TIME: Duration = Duration::from_secs(3);
 
+/// Runs the command of a request.
+pub fn serve(context: &Context, command: Command) -> Result<Reply> {
+    standalone::recover(context, &command)?;
+    run(context, command)
+}
+
 pub fn run(context: &Context, command: Command) -> Result<Reply> {
     match command {
         Command::Route(route::Command::Health) => health(context).map(Reply::Route),

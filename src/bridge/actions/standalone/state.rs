@@ -1,0 +1,111 @@
+//! Takes cookies and local storage out of a browser, and puts them in.
+
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{cookies, field, require_our_browser, url_of};
+use crate::bridge::Context;
+use crate::command::standalone::{OriginStorage, Reply, SiteState};
+use crate::command::{Code, Error, HostKind, Result, quote};
+use crate::host::Navigation;
+use crate::host::native::Native;
+
+/// All of a browser of ours. Of a person's, only the site in the current tab.
+pub fn export(context: &Context, native: &dyn Native) -> Result<SiteState> {
+    let (cookies, origins) = if context.host().capabilities().host == HostKind::Launched {
+        (cookies::of_every_site(context, native)?, native.visited_origins())
+    } else {
+        let page = context.page()?;
+        let url = url_of(&page)?;
+        (cookies::sent_to(&page, &url)?, web_origin(&url).into_iter().collect())
+    };
+    let visitor = Visitor::new(context, native)?;
+    let read = |origin: String| {
+        let items = visitor.storage_call(&origin, "DOMStorage.getDOMStorageItems", &[json!({})])?;
+        Ok(OriginStorage { origin, local_storage: field(items, "entries")? })
+    };
+    let mut origins: Vec<_> = origins.into_iter().map(read).collect::<Result<_>>()?;
+    origins.retain(|origin| !origin.local_storage.is_empty());
+    Ok(SiteState { cookies, origins })
+}
+
+/// Adds to what the browser has.
+pub fn import(context: &Context, native: &dyn Native, state: &SiteState) -> Result<Reply> {
+    require_our_browser(context, "replace the person's cookies")?;
+    let damaged = |what: String| {
+        Error::new(Code::File, format!("the saved state holds {what}"), "save it again")
+    };
+    let is_web = |it: &&OriginStorage| web_origin(&it.origin).as_ref() == Some(&it.origin);
+    if let Some(odd) = state.origins.iter().find(|origin| !is_web(origin)) {
+        return Err(damaged(format!("{}, which is no web origin", quote(&odd.origin))));
+    }
+    let params = json!({ "cookies": state.cookies });
+    native.browser_call("Storage.setCookies", params, &context.call_deadline()).map_err(
+        |error| {
+            if error.code == Code::HostError {
+                damaged("an invalid cookie".to_owned())
+            } else {
+                error
+            }
+        },
+    )?;
+    let visitor = Visitor::new(context, native)?;
+    for OriginStorage { origin, local_storage } in &state.origins {
+        let item = |(key, value): &(String, String)| json!({ "key": key, "value": value });
+        let items: Vec<_> = local_storage.iter().map(item).collect();
+        visitor.storage_call(origin, "DOMStorage.setDOMStorageItem", &items)?;
+    }
+    Ok(Reply::Done("loaded".to_owned()))
+}
+
+pub fn clear(context: &Context, native: &dyn Native) -> Result<Reply> {
+    require_our_browser(context, "sign the person out")?;
+    let visitor = Visitor::new(context, native)?;
+    // What is not an origin matches all of them.
+    let everything = json!({ "origin": "*", "storageTypes": "all" });
+    let clearing = context.host().devtools(&visitor.tab, "Storage.clearDataForOrigin", everything);
+    clearing.wait(&context.wait_deadline())?;
+    native.browser_call("Storage.clearCookies", json!({}), &context.call_deadline())?;
+    Ok(Reply::Done("cleared".to_owned()))
+}
+
+fn web_origin(url: &str) -> Option<String> {
+    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    Some(url.origin().ascii_serialization())
+}
+
+/// Local storage can be reached only through a page of its origin. This tab shows an empty one, so
+/// no site is contacted and none of its scripts run.
+struct Visitor<'a> {
+    context: &'a Context<'a>,
+    tab: String,
+}
+
+impl<'a> Visitor<'a> {
+    fn new(context: &'a Context, native: &dyn Native) -> Result<Self> {
+        let visitor = Self { context, tab: context.host().open_tab(&context.wait_deadline())? };
+        native.keep_offline(&visitor.tab, &context.call_deadline())?;
+        Ok(visitor)
+    }
+
+    /// Calls `method` on an origin's local storage with each of `calls`. Returns the last answer.
+    fn storage_call(&self, origin: &str, method: &str, calls: &[Value]) -> Result<Value> {
+        let (host, deadline) = (self.context.host(), self.context.wait_deadline());
+        host.navigate(&self.tab, Navigation::To(origin), &deadline)?.wait(&deadline)?;
+        // The browser answers for the navigation before the page has taken it up.
+        host.devtools(&self.tab, "Page.getFrameTree", json!({})).wait(&deadline)?;
+        let send = |params: &Value| {
+            let mut params = params.clone();
+            params["storageId"] = json!({ "securityOrigin": origin, "isLocalStorage": true });
+            host.devtools(&self.tab, method, params)
+        };
+        let sent: Vec<_> = calls.iter().map(send).collect();
+        sent.into_iter().try_fold(Value::Null, |_, call| call.wait(&deadline))
+    }
+}
+
+impl Drop for Visitor<'_> {
+    fn drop(&mut self) {
+        let _ = self.context.host().close_tab(&self.tab, &self.context.call_deadline());
+    }
+}

@@ -1,0 +1,95 @@
+//! What the Chromium host offers beyond any other.
+
+use serde_json::{Value, json};
+
+use super::targets::Tab;
+use super::{ChromiumHost, Stage, faults};
+use crate::command::{DialogAnswer, Result};
+use crate::deadline::Deadline;
+use crate::host::native::{Download, Exchange, Native, NativeDialog};
+use crate::host::{Host, Pending};
+use crate::sync::lock;
+
+impl ChromiumHost {
+    /// Of a tab that has gone there is nothing to tell.
+    fn with_tab<T: Default>(&self, tab: &str, read: impl FnOnce(&mut Tab) -> T) -> T {
+        self.latest().and_then(|browser| browser.with_tab(tab, read)).unwrap_or_default()
+    }
+}
+
+impl Native for ChromiumHost {
+    fn browser_call(&self, method: &str, params: Value, deadline: &Deadline) -> Result<Value> {
+        self.running()?.call(method, params).wait(deadline)
+    }
+
+    fn recover(&self, deadline: &Deadline) -> Result<bool> {
+        let stage = lock(&self.stage);
+        if *stage == Stage::Closed || self.running().is_ok() {
+            return Ok(false);
+        }
+        self.replace_browser(deadline).map(|()| true)
+    }
+
+    fn request_stop(&self) {
+        let _ = self.stop_requests.0.send(());
+    }
+
+    fn visited_origins(&self) -> Vec<String> {
+        self.latest().map(|browser| browser.state().origins.clone()).unwrap_or_default()
+    }
+
+    fn keep_offline(&self, tab: &str, deadline: &Deadline) -> Result<()> {
+        self.devtools(tab, "Network.setBypassServiceWorker", json!({ "bypass": true }));
+        self.devtools(tab, "Fetch.enable", json!({})).wait(deadline).map(drop)
+    }
+
+    fn frame_address(&self, frame: &str) -> Option<String> {
+        let browser = self.latest().ok()?;
+        let state = browser.state();
+        let mut frames = state.tabs.0.iter().flat_map(|tab| &tab.frames);
+        frames.find(|it| it.id == frame).map(|it| it.session.clone())
+    }
+
+    fn answer_dialogs_with(&self, tab: &str, answer: DialogAnswer) {
+        self.with_tab(tab, |tab| tab.dialogs.answer = answer);
+    }
+
+    fn take_dialogs(&self, tab: &str) -> Vec<NativeDialog> {
+        self.with_tab(tab, |tab| std::mem::take(&mut tab.dialogs.answered))
+    }
+
+    fn has_downloads(&self) -> bool {
+        self.latest().is_ok_and(|browser| !browser.state().downloads.is_empty())
+    }
+
+    fn take_downloads(&self, deadline: &Deadline) -> Vec<Download> {
+        let Ok(browser) = self.latest() else { return Vec::new() };
+        browser.wait_for(deadline, |state| (state.downloads.running() == 0).then_some(()));
+        browser.state().downloads.take()
+    }
+
+    fn exchanges(&self, tab: &str) -> Vec<Exchange> {
+        self.with_tab(tab, |tab| tab.exchanges.0.iter().map(|it| it.exchange.clone()).collect())
+    }
+
+    fn response_body(&self, tab: &str, index: usize) -> Pending {
+        let request = self.with_tab(tab, |tab| {
+            tab.exchanges.0.get(index).map(|it| (it.session.clone(), it.request_id.clone()))
+        });
+        match (self.running(), request) {
+            (Ok(browser), Some((session, id))) => {
+                let params = json!({ "requestId": id });
+                browser.connection.call(&session, "Network.getResponseBody", params)
+            }
+            _ => Pending::ready(Err(faults::tab_closed())),
+        }
+    }
+
+    fn start_trace(&self, tab: &str, settings: Value, deadline: &Deadline) -> Result<()> {
+        self.running()?.start_trace(tab, settings, deadline)
+    }
+
+    fn end_trace(&self, deadline: &Deadline) -> Result<Option<(Vec<u8>, bool)>> {
+        self.running()?.end_trace(deadline)
+    }
+}
