@@ -4,6 +4,13 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { setTimeout as pause } from 'node:timers/promises';
 
+/** A site that lasts as long as the test `t`. */
+export function siteFor(t) {
+  const site = new Site();
+  t.after(() => site.stop());
+  return site.start();
+}
+
 export class Site {
   /** The path and query of every request so far. */
   requests = [];

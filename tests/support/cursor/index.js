@@ -1,6 +1,7 @@
 // A simulated Cursor: the contract of docs/cursor.md over real Chromium. The workbench lives in the
 // test's process; each window has an extension host process that loads what `setup` installed.
 
+import { randomInt } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { Chromium } from '../chromium.js';
 import { Machine } from '../machine.js';
@@ -9,8 +10,17 @@ import { Window } from './window.js';
 
 const CURSOR_PROGRAM = fileURLToPath(new URL('program.js', import.meta.url));
 
+/** A Cursor with our extension installed, which lasts as long as the test `t`. */
+export function cursorFor(t, options) {
+  const cursor = new SimulatedCursor(options);
+  t.after(() => cursor.stop());
+  return cursor.setUp();
+}
+
 export class SimulatedCursor {
   windows = [];
+  /** Away from the developer's own bridges and, most likely, from those of other tests. */
+  firstPort = 20_000 + 40 * randomInt(300);
   #chromium;
   #chromiumFlags;
 
@@ -38,7 +48,7 @@ export class SimulatedCursor {
    */
   addWindow(folders, settings = {}) {
     const paths = [folders].flat().map(folder => this.machine.folder(folder));
-    const window = new Window(this, paths, settings);
+    const window = new Window(this, paths, { 'cursorBrowserCli.port': this.firstPort, ...settings });
     this.windows.push(window);
     return window;
   }

@@ -4,6 +4,7 @@ import { fork } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
+import { isRunning } from '../processes.js';
 import { until } from '../wait.js';
 import { workbenchCommands } from './commands.js';
 import { Tab } from './tab.js';
@@ -65,6 +66,18 @@ export class Window {
       const { bridge } = this;
       return bridge?.pid !== formerPid && bridge;
     });
+  }
+
+  /** Kills the bridge and returns its registry entry. Does nothing if none is up. */
+  killBridge(signal = 'SIGKILL') {
+    const { bridge } = this;
+    if (bridge && isRunning(bridge.pid)) process.kill(bridge.pid, signal);
+    return bridge;
+  }
+
+  /** The tab that is in front. */
+  get tab() {
+    return this.tabs.get(this.activeTab);
   }
 
   /** The oldest prompt that has no answer, once there is one. */
@@ -186,7 +199,7 @@ export class Window {
       case 'commands':
         return this.#availableCommands();
       case 'execute':
-        return this.#execute(first, second);
+        return this.execute(first, second);
       case 'prompt':
         return this.#prompt(first, second);
       case 'forward':
@@ -199,7 +212,8 @@ export class Window {
     return Object.keys(this.#commands).filter(id => !missingCommands.includes(shortName(id)));
   }
 
-  #execute(id, args) {
+  /** Runs a workbench command, as any extension may. */
+  async execute(id, args) {
     if (id === 'setContext') return;
     if (!this.#availableCommands().includes(id)) throw new Error(`command '${id}' not found`);
     const call = { name: shortName(id), args };

@@ -1,0 +1,22 @@
+// Looking at a process from outside.
+
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+
+/** A zombie that waits for a slow init to collect it has ended too. */
+export function isRunning(pid) {
+  const state = spawnSync('ps', ['-o', 'state=', '-p', pid], { encoding: 'utf8' }).stdout.trim();
+  return state !== '' && !state.startsWith('Z');
+}
+
+/** Linux only. `peakKb` counts the program's own file, `heapKb` does not. */
+export function resourcesOf(pid) {
+  const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');
+  const field = name => Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(status)[1]);
+  return {
+    peakKb: field('VmHWM'),
+    heapKb: field('RssAnon'),
+    threads: field('Threads'),
+    descriptors: fs.readdirSync(`/proc/${pid}/fd`).length,
+  };
+}
