@@ -65,11 +65,15 @@ impl Server {
         });
 
         let window = &shared.bridge.window;
+        let newly_opened = matches!(registry::find(&window.id), Ok(None));
         registry::register(window)?;
         let (acceptor, keeper) = (shared.clone(), shared.clone());
         thread::spawn(move || acceptor.accept(&listener));
         thread::spawn(move || keeper.stay_registered());
-        registry::supersede(window)?;
+        // When all bridges restart at once, a nested project is without one for a moment.
+        if newly_opened {
+            registry::supersede(window)?;
+        }
         files::write_private(&files::state_path("port")?, format!("{port}\n").as_bytes())?;
         log::write(window, &format!("version {VERSION} listening on {port}"));
         Ok(Self(shared))

@@ -15,6 +15,7 @@ const stateFile = (cursor, name) => path.join(cursor.machine.state, name);
 
 async function oneWindow(t) {
   const cursor = await cursorFor(t);
+  fs.rmSync(stateFile(cursor, 'request-restart'));
   return { cursor, window: await cursor.openWindow('project') };
 }
 
