@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::plain;
+
 /// What went on during an action or a load, beside changes to the page's content.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -136,7 +138,7 @@ impl Faults {
 /// Page text for the rest of a line of ours: on one line, cut to `most` characters, and unable to
 /// pass for a ref. Unlike a quotation it leaves a JSON body readable.
 pub fn inline(text: &str, most: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace("[ref=", "[ref\\=");
+    let line = plain(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned();
     match line.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,

@@ -1,11 +1,9 @@
 //! What an action did to the page.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::activity::Activity;
-use super::look::Snapshot;
+use super::look::{Changes, Snapshot};
 use super::navigate::{Arrival, TabSummary};
 use super::{Code, Error, Line};
 
@@ -54,34 +52,4 @@ impl Outcome {
     pub fn shows_new_view(&self) -> bool {
         self.new_url.is_some() && self.changes.as_ref().is_some_and(|all| !all.unlisted.is_empty())
     }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Changes {
-    pub lines: Vec<Change>,
-    /// How many of each kind were left out for brevity.
-    #[serde(default)]
-    pub unlisted: BTreeMap<Mark, usize>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Change {
-    pub mark: Mark,
-    pub line: Line,
-    pub was: Option<Line>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mark {
-    Added,
-    Changed,
-    Moved,
-    Gone,
-    /// It came and went during the action.
-    Passed,
-    /// It reads the same, but is another element with another ref.
-    Renewed,
-    /// Unchanged; it tells where the next line is.
-    Context,
 }

@@ -6,7 +6,7 @@ use crate::command::activity::{ConsoleEntry, Level, Origin, RequestEntry, inline
 use crate::command::debug::{
     Body, ComponentChain, Exchange, Log, MockRule, Mocks, Profile, Reply, Verdict,
 };
-use crate::command::{Budget, Result, quote};
+use crate::command::{Budget, Result, plain, quote};
 
 const MOST_FRAMES: usize = 8;
 const LATE: &str = "incomplete: recording began after the page had started";
@@ -59,7 +59,7 @@ fn console_entry(entry: &ConsoleEntry) -> String {
 
 /// Page text of several lines, each after the first marked so that it cannot pass for one of ours.
 fn block(text: &str) -> String {
-    text.trim_end().lines().collect::<Vec<_>>().join("\n  | ").replace("[ref=", "[ref\\=")
+    text.trim_end().lines().map(plain).collect::<Vec<_>>().join("\n  | ")
 }
 
 fn request_row(entry: &RequestEntry) -> String {

@@ -10,8 +10,9 @@ use crate::bridge::sources::Sources;
 use crate::bridge::{Context, Page, Performed};
 use crate::command::act::Command;
 use crate::command::activity::Activity;
+use crate::command::look::Changes;
 use crate::command::navigate::TabSummary;
-use crate::command::outcome::{Changes, Outcome, Reply};
+use crate::command::outcome::{Outcome, Reply};
 use crate::command::{Code, Error, Line, MessagePart, Result, compose};
 
 const SETTLE_TIME: Duration = Duration::from_secs(2);

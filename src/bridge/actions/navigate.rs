@@ -104,7 +104,7 @@ pub fn open<'a>(context: &'a Context, url: &str, how: Opening) -> Result<(Page<'
 
 /// The page for a command that takes an optional address to open first.
 pub fn page_at<'a>(context: &'a Context, url: Option<&str>) -> Result<Page<'a>> {
-    let Some(url) = url else { return context.page() };
+    let Some(url) = url else { return context.updated_page() };
     let (page, load) = open(context, url, Opening::default())?;
     if let Some(status @ 400..) = load.status {
         context.note(format!("HTTP {status}"));

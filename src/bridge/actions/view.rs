@@ -9,7 +9,7 @@ use crate::command::view::{Command, Emulation, Reply, Viewport};
 use crate::sync::lock;
 
 pub fn run(context: &Context, command: Command) -> Result<Reply> {
-    let page = context.page()?;
+    let page = context.updated_page()?;
     match command {
         Command::Screenshot(capture) => screenshot::take(&page, capture).map(Reply::Screenshot),
         Command::Emulate(emulation) => {

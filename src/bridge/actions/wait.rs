@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::script;
-use crate::bridge::{Context, Page};
+use crate::bridge::{Context, Page, updates};
 use crate::command::look::{Conditions, Wait, Waited};
 use crate::command::{Code, Error, Line, MessagePart, Result, compose, quote};
 use crate::deadline::Deadline;
@@ -46,6 +46,9 @@ pub fn run(context: &Context, wait: &Wait) -> Result<Waited> {
 
 fn until_met(page: &Page, wait: &Wait) -> Result<Vec<Line>> {
     let deadline = page.context.wait_deadline();
+    if wait.hmr {
+        updates::await_update(page, &deadline)?;
+    }
     let mut script = wait.script.clone();
     loop {
         let objection = match &mut script {

@@ -74,6 +74,9 @@ pub enum Fact {
 pub struct Wait {
     /// Passes first.
     pub ms: Option<u64>,
+    /// A hot update must have finished since the last command.
+    #[serde(default)]
+    pub hmr: bool,
     /// Must give something true in the page's own world.
     pub script: Option<String>,
     pub conditions: Conditions,

@@ -123,6 +123,7 @@ pub const SPECS: &[Spec] = &[
             Param::flag("fn", Kind::Text, "A script that gives something true"),
             Param::switch("load", "The page has loaded"),
             Param::switch("idle", "It has loaded and the network is quiet"),
+            Param::switch("hmr", "A hot update has finished since the last command"),
         ],
         example: "wait --text \"Welcome back\"",
         effect: Effect::Reads,
@@ -240,7 +241,7 @@ fn wait(args: &mut Args) -> Result<Task> {
             "add --text, --ref or a selector",
         ));
     }
-    let wait = Wait { ms, script: args.text("fn"), conditions };
+    let wait = Wait { ms, hmr: args.switch("hmr"), script: args.text("fn"), conditions };
     if wait == Wait::default() {
         return Err(Error::usage(
             "there is nothing to wait for",
