@@ -16,6 +16,8 @@ pub struct Caller {
     pub client: Client,
     /// Stands in for the working directory in routing.
     pub folder: Option<PathBuf>,
+    /// Whether the only live window will do when the folder is in none.
+    pub takes_only_window: bool,
 }
 
 /// Runs everything but the commands for a terminal, and writes the reply's files.
@@ -31,7 +33,8 @@ pub fn run(invocation: Invocation, caller: &Caller) -> Result<Answer> {
         Task::Route(task) => Reply::Route(caller.describe(&destination, &task)?).into(),
         Task::Setup(task) => Reply::Setup(setup::run(task)?).into(),
         Task::Standalone(task) => sessions::run(task, &destination, options, caller)?,
-        Task::Terminal(_) => {
+        Task::Skill(task) => Reply::Skill(setup::skill::run(task)?).into(),
+        Task::Terminal(_) | Task::Mcp(_) => {
             return Err(Error::usage("this command is for a terminal", "run it in a shell"));
         }
     };
@@ -69,8 +72,21 @@ impl Caller {
         })?
     }
 
-    fn locate(&self, destination: &Destination, may_start: bool) -> Result<(Window, ChosenBy)> {
+    pub fn choose(&self, destination: &Destination) -> Result<Choice> {
         match windows::choose(destination, self.folder.as_deref(), &self.client)? {
+            Choice::Window(window, ChosenBy::OnlyLiveWindow) if !self.takes_only_window => {
+                Err(Error::new(
+                    Code::NoWindow,
+                    format!("this project is in no open window; the only live one is {window}"),
+                    "open the project in Cursor, or name that window as the workspace",
+                ))
+            }
+            choice => Ok(choice),
+        }
+    }
+
+    fn locate(&self, destination: &Destination, may_start: bool) -> Result<(Window, ChosenBy)> {
+        match self.choose(destination)? {
             Choice::Window(window, chosen_by) => Ok((window, chosen_by)),
             Choice::Session(name) => Ok((sessions::reach(&name, may_start)?, ChosenBy::Session)),
         }

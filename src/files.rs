@@ -125,6 +125,23 @@ pub fn save(artifact: &mut Artifact) -> Result<()> {
     Ok(())
 }
 
+/// Where a path really leads, whether or not the file exists yet.
+pub fn resolve(path: &Path) -> Result<PathBuf> {
+    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(path);
+    let missing = path.strip_prefix(existing).map_err(Error::internal)?;
+    if missing.components().any(|part| part == std::path::Component::ParentDir) {
+        return Err(Error::file("find", path, "`..` follows a folder that does not exist"));
+    }
+    // This fails on a link to nothing, which a write would follow.
+    let real =
+        fs::canonicalize(existing).map_err(|cause| Error::file("follow", existing, cause))?;
+    Ok(real.iter().chain(missing).collect())
+}
+
+pub fn is_inside(path: &Path, folder: &Path) -> bool {
+    comparable(path).starts_with(comparable(folder))
+}
+
 /// The real path in the form that paths are compared in, or the path itself if it does not exist.
 pub fn comparable(path: &Path) -> PathBuf {
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());

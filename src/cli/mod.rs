@@ -2,7 +2,7 @@
 
 mod completions;
 mod demo;
-mod help;
+pub mod help;
 mod shell;
 
 use std::ffi::OsString;
@@ -14,7 +14,7 @@ use crate::client::Client;
 use crate::command::words::{self, Parsed};
 use crate::command::{Destination, Error, Invocation, Result, Task, find_spec, route, terminal};
 use crate::dispatch::{self, Caller};
-use crate::{VERSION, bridge, render, sessions, windows};
+use crate::{VERSION, bridge, mcp, render, sessions, windows};
 
 /// Runs a command line, given without the program's name.
 pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
@@ -52,6 +52,10 @@ fn execute(words: &[String], json: bool) -> Result<u8> {
             }
             Task::Terminal(terminal::Task::Completions { shell }) => completions::script(shell),
             Task::Terminal(terminal::Task::Demo) => return run_demo(&invocation.destination, json),
+            Task::Mcp(list) => {
+                mcp::serve(*list, &invocation);
+                return Ok(0);
+            }
             _ => return perform(*invocation, json),
         },
     };
@@ -70,7 +74,7 @@ fn run_demo(destination: &Destination, json: bool) -> Result<u8> {
 }
 
 fn caller() -> Caller {
-    Caller { client: Client::new(), folder: std::env::current_dir().ok() }
+    Caller { client: Client::new(), folder: std::env::current_dir().ok(), takes_only_window: true }
 }
 
 fn perform(invocation: Invocation, json: bool) -> Result<u8> {

@@ -4,6 +4,7 @@
 
 pub mod act;
 pub mod activity;
+pub mod agents;
 pub mod debug;
 pub mod look;
 pub mod navigate;
@@ -30,7 +31,8 @@ pub use self::args::{Args, Surroundings};
 pub use self::error::{Code, Error, Result};
 pub use self::line::{Line, MessagePart, Ref, compose, plain, quote, without_refs};
 pub use self::options::{
-    ACTION_PARAMS, Budget, Destination, DialogAnswer, GLOBAL_PARAMS, Invocation, Options,
+    ACTION_PARAMS, Budget, DEFAULT_MAX_CHARS, Destination, DialogAnswer, GLOBAL_PARAMS, Invocation,
+    Options,
 };
 pub use self::request::{Answer, Artifact, Capabilities, Command, HostKind, Reply, Request, Task};
 pub use self::spec::{Effect, Kind, Param, Place, Spec};

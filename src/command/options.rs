@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::args::missing;
 use super::{Args, Effect, Error, Kind, Param, Place, Result, Spec, Task};
 
-const DEFAULT_MAX_CHARS: u64 = 16_000;
+pub const DEFAULT_MAX_CHARS: u64 = 16_000;
 const LONGEST_TIMEOUT_MS: u64 = 3_600_000;
 
 pub const GLOBAL_PARAMS: &[Param] = &[

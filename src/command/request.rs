@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Error, Options, act, debug, look, navigate, route, script, setup, standalone, terminal, view,
+    Error, Options, act, agents, debug, look, navigate, route, script, setup, standalone, terminal,
+    view,
 };
 
 /// A command, sorted by where it runs.
@@ -17,6 +18,8 @@ pub enum Task {
     Setup(setup::Task),
     Standalone(standalone::Task),
     Terminal(terminal::Task),
+    Mcp(agents::ToolList),
+    Skill(agents::Skill),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -64,6 +67,7 @@ impl Request {
 pub enum Reply {
     Route(route::Reply),
     Setup(setup::Reply),
+    Skill(agents::Reply),
     Navigate(navigate::Reply),
     Look(look::Reply),
     Act(act::Reply),

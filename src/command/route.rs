@@ -22,8 +22,8 @@ pub const SPECS: &[Spec] = &[
         aliases: &["resolve"],
         summary: "Show which window a command would reach, and how to keep it",
         params: &[
-            Param::switch("export", "Print only the line for `eval $(…)`"),
-            Param::flag("shell", Kind::Choice(SHELLS), "The shell that the line is for"),
+            Param::switch("export", "Print only the line for `eval $(…)`").cli_only(),
+            Param::flag("shell", Kind::Choice(SHELLS), "The shell that the line is for").cli_only(),
         ],
         example: "pin --export",
         effect: Effect::Reads,
@@ -123,6 +123,8 @@ pub struct Pin {
     #[serde(flatten)]
     pub window: WindowSummary,
     pub chosen_by: ChosenBy,
+    /// The value of `--workspace` that picks this window.
+    pub workspace: String,
     pub export: String,
 }
 

@@ -1,8 +1,8 @@
 //! The table itself: every family's rows, and the way from a word to its row.
 
 use super::{
-    Error, Result, Spec, act, debug, look, navigate, route, script, setup, standalone, terminal,
-    view,
+    Error, Result, Spec, act, agents, debug, look, navigate, route, script, setup, standalone,
+    terminal, view,
 };
 
 /// In the order of the help text.
@@ -13,7 +13,7 @@ pub const SECTIONS: &[(&str, &[&[Spec]])] = &[
     ("Checking your own app", &[debug::SPECS]),
     ("Standalone browsers", &[standalone::SPECS]),
     ("Windows", &[route::SPECS]),
-    ("Set-up and recovery", &[setup::SPECS, terminal::SPECS]),
+    ("Set-up and recovery", &[setup::SPECS, agents::SPECS, terminal::SPECS]),
 ];
 
 /// What other tools call things that are spelled differently here.

@@ -41,6 +41,13 @@ pub fn parse(words: &[String], surroundings: &dyn Surroundings) -> Result<Parsed
     }
 }
 
+/// Splits a line as a shell would, expanding nothing. `#save` is a selector here, not a comment.
+pub fn split(line: &str) -> Result<Vec<String>> {
+    let words = shlex::split(&line.replace('#', "\0")).filter(|_| !line.contains('\0'));
+    let words = words.ok_or_else(|| Error::usage("a quote is not closed", "close or escape it"))?;
+    Ok(words.iter().map(|word| word.replace('\0', "#")).collect())
+}
+
 /// Whether a switch was given. This holds even where the line as a whole is wrong.
 pub fn has_switch(words: &[String], switch: &str) -> bool {
     words.iter().take_while(|word| *word != "--").any(|word| word == switch)
@@ -48,7 +55,7 @@ pub fn has_switch(words: &[String], switch: &str) -> bool {
 
 /// The command is the first word that is neither a flag nor a flag's value. Which flags take a value
 /// depends on the command, so a word after an unknown flag is tried both ways.
-fn find_command(words: &[String]) -> Result<Option<(usize, &'static Spec)>> {
+pub fn find_command(words: &[String]) -> Result<Option<(usize, &'static Spec)>> {
     let mut flag: Option<&str> = None;
     for (at, word) in words.iter().enumerate() {
         let previous = flag.take();

@@ -2,6 +2,7 @@
 
 mod act;
 mod activity;
+pub mod agents;
 mod debug;
 mod look;
 mod navigate;
@@ -23,6 +24,7 @@ pub fn text(reply: &Reply, budget: Budget) -> Result<String> {
     let text = match reply {
         Reply::Route(reply) => route::text(reply),
         Reply::Setup(reply) => setup::text(reply),
+        Reply::Skill(reply) => agents::text(reply),
         Reply::Navigate(reply) => navigate::text(reply, budget)?,
         Reply::Look(reply) => look::text(reply, budget)?,
         Reply::Act(reply) => act::text(reply, budget)?,

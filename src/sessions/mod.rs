@@ -63,7 +63,7 @@ fn named(to: &Destination) -> Result<Session> {
 
 /// For a command that could be taken to mean Cursor's tab, for which no session may stand in.
 fn routed(to: &Destination, caller: &Caller) -> Result<Session> {
-    match windows::choose(to, caller.folder.as_deref(), &caller.client)? {
+    match caller.choose(to)? {
         Choice::Session(name) => Session::named(&name),
         Choice::Window(window, _) => {
             Session::named(window.session().ok_or_else(|| needs_session("hand over its state"))?)

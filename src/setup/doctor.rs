@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, TcpListener};
 
 use super::extension::{self, Installed};
 use super::survey::{self, Condition, Seen};
-use super::{binary, editor};
+use super::{binary, editor, skill};
 use crate::command::setup::{Finding, Topic};
 use crate::command::{Destination, Error, Result};
 use crate::{VERSION, files};
@@ -24,6 +24,9 @@ pub fn examine() -> Result<Vec<Finding>> {
         return Ok(findings);
     }
     findings.extend(state_folder().err().map(|error| Topic::State.failed(error)));
+    findings.extend(skill::outdated()?.iter().map(|path| {
+        Topic::Skill.note(format!("{} is missing or not this version's", path.display()), SETUP)
+    }));
     findings.extend(ports(&windows));
     findings.extend(windows.iter().map(describe));
     findings.extend(lack_of_windows(&windows));

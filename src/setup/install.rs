@@ -4,9 +4,11 @@ use std::ffi::OsStr;
 
 use super::extension::{self, Installed};
 use super::survey::{self, Condition};
-use super::{binary, doctor, editor, recover};
+use super::{binary, doctor, editor, recover, skill};
+use crate::command::agents::{Change, SkillFile};
 use crate::command::setup::{Finding, Status, Topic};
 use crate::command::{Code, Error, Result};
+use crate::render::agents::file_line;
 use crate::windows::sandbox;
 
 pub fn install(profile: Option<&str>) -> Result<Vec<Finding>> {
@@ -19,7 +21,18 @@ pub fn install(profile: Option<&str>) -> Result<Vec<Finding>> {
     } else {
         findings.push(doctor::no_cursor());
     }
+    findings.extend(skill::install()?.into_iter().map(skill_finding));
     Ok(findings)
+}
+
+fn skill_finding(outcome: Result<SkillFile>) -> Finding {
+    match outcome {
+        Ok(file) if matches!(file.change, Change::Unchanged | Change::Kept) => {
+            Topic::Skill.ok(file_line(&file))
+        }
+        Ok(file) => Topic::Skill.done(file_line(&file)),
+        Err(error) => Topic::Skill.failed(blame_sandbox(error)),
+    }
 }
 
 pub fn installed_extension(findings: &[Finding]) -> bool {
@@ -79,6 +92,9 @@ pub fn uninstall(profile: Option<&str>) -> Result<Vec<Finding>> {
         // With no program left to start, a restart is a stop.
         recover::ask_every_window()?;
         findings.push(Topic::Bridge.done("removed the bridge"));
+    }
+    if profile.is_none() {
+        findings.extend(skill::uninstall()?.into_iter().map(skill_finding));
     }
     Ok(findings)
 }

@@ -6,6 +6,7 @@ mod editor;
 mod extension;
 mod install;
 mod recover;
+pub mod skill;
 mod survey;
 
 pub use self::editor::cursor_is_installed;

@@ -105,7 +105,8 @@ pub fn list(client: &Client) -> Result<Vec<WindowSummary>> {
 pub fn pin(window: &Window, chosen_by: ChosenBy, shell: Shell) -> Result<Pin> {
     let key = routing::key_for(window, &registry::read()?);
     let summary = window.summary();
-    Ok(Pin { export: export::line(shell, &key, summary.port), window: summary, chosen_by })
+    let export = export::line(shell, &key, summary.port);
+    Ok(Pin { window: summary, chosen_by, workspace: key, export })
 }
 
 /// The same window as the registry has it now, after a request that may have revived it.
