@@ -20,6 +20,8 @@ pub fn force(page: &Page, document: &Document, states: &[bool], deadline: &Deadl
         return send("CSS.disable", json!({})).wait(deadline).map(drop);
     }
 
+    send("DOM.enable", json!({}));
+    let styles_ready = send("CSS.enable", json!({}));
     let fetch = |at| document.element(page.context.host(), &json!({ "hovered": at }), GROUP);
     let elements = all((0..states.len()).map(fetch).collect())?;
     let find_nodes = || {
@@ -29,13 +31,15 @@ pub fn force(page: &Page, document: &Document, states: &[bool], deadline: &Deadl
     };
     // Nodes have no ids until the document is asked for. Asking again would drop what is forced,
     // and a menu would close for a moment.
-    let mut nodes = find_nodes().unwrap_or_default();
+    let mut nodes = find_nodes()?;
     if nodes.iter().all(|node| node["nodeId"] == 0) {
         send("DOM.getDocument", json!({ "depth": 0 }));
         nodes = find_nodes()?;
     }
 
-    let mut calls = vec![send("CSS.enable", json!({}))];
+    // Unlike other calls, this one is still at work when the next is taken up.
+    styles_ready.wait(deadline)?;
+    let mut calls = Vec::new();
     for (node, hovered) in nodes.iter().zip(states).filter(|(node, _)| node["nodeId"] != 0) {
         let classes = if *hovered { &["hover"][..] } else { &[] };
         let params = json!({ "nodeId": node["nodeId"], "forcedPseudoClasses": classes });

@@ -2,6 +2,7 @@
 // requests and schedules, and answers the engine's questions about that.
 
 import { query, serveQueries } from '../shared/channel.js';
+import { followCloseWatchers, requestClose } from './close-watchers.js';
 import { componentsOf } from './components.js';
 import { clearConsole, readConsole, recordConsole } from './console.js';
 import { devServerState, followDevServer } from './dev-server.js';
@@ -26,6 +27,7 @@ import { recordXhr } from './xhr.js';
 if (!query(document, 'hello')) {
   watchLoad();
   followScheduling();
+  followCloseWatchers();
   watchListeners();
   recordConsole();
   recordDialogs();
@@ -36,6 +38,7 @@ if (!query(document, 'hello')) {
     hello: () => arrival,
     startWatch: dialog => interceptDialogs(startWatch(), dialog),
     standIn,
+    requestClose,
     surveyWatch,
     endWatch,
     readConsole,

@@ -60,6 +60,11 @@ export function holdsText(element) {
   return isTextControl(element) || isRichText(element);
 }
 
+/** @param {Element} element */
+export function isEditable(element) {
+  return isTextControl(element) ? !element.readOnly : isRichText(element);
+}
+
 /**
  * @param {Element} element
  * @returns {EditContext | null}

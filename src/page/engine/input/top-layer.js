@@ -1,5 +1,6 @@
 // Dialogs and popovers. Chromium closes them on Escape or a click outside only for real input.
 
+import { query } from '../../shared/channel.js';
 import { flatContains } from '../dom.js';
 import { closest, everywhere, rootOf } from './elements.js';
 import { keyTarget } from './focus.js';
@@ -37,6 +38,7 @@ export function closeTopmost(page) {
   );
   const innermost = popovers.findLast(outer => !popovers.some(inner => isNested(inner, outer)));
   if (innermost) return /** @type {HTMLElement} */ (innermost).hidePopover();
+  if (query(page, 'requestClose')) return;
   const dialog =
     modal ??
     open.findLast(element => element.matches('[closedby=any i],[closedby=closerequest i]'));

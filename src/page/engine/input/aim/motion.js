@@ -8,8 +8,8 @@ import { placement } from './geometry.js';
 
 const MOVES_ITSELF = /^(transform|translate|scale|rotate|left|right|top|bottom|inset|offset[A-Z])/;
 const MOVES_OTHERS = /^(margin|padding|flex|grid|gap|fontSize|(min|max)?(width|height))/i;
-/** Longer animations are timers in disguise, such as the bar that counts down a toast. */
-const LONGEST_SKIPPED_MS = 1500;
+/** Longer animations are scenery or timers in disguise, such as the bar that counts down a toast. */
+const LONGEST_MS = 2500;
 
 /**
  * @param {Call} call
@@ -19,10 +19,12 @@ const LONGEST_SKIPPED_MS = 1500;
 export async function isStill(call, element) {
   if (document.hidden) return true;
   const chain = ancestry(element);
-  const movers = runningAnimations(chain).filter(animation => mayMove(animation, chain));
+  const animations = runningAnimations(chain);
+  if (animations.some(animation => carries(animation, chain))) return false;
+  const pushers = animations.filter(animation => animates(animation, MOVES_OTHERS));
   // An animation's first frame shows no movement yet.
-  if (movers.some(animation => animation.pending)) return false;
-  if (!movers.length && !chain.some(isPlacedByScript)) return true;
+  if (pushers.some(animation => animation.pending)) return false;
+  if (!pushers.length && !chain.some(isPlacedByScript)) return true;
   const before = placement(element);
   await call.frame();
   return placement(element) === before;
@@ -36,8 +38,7 @@ export async function isStill(call, element) {
 export function skipAnimations(near) {
   if (!document.hidden) return;
   for (const animation of runningAnimations(ancestry(near))) {
-    const { endTime } = /** @type {KeyframeEffect} */ (animation.effect).getComputedTiming();
-    if (Number(endTime) <= LONGEST_SKIPPED_MS) finishUnseen(animation);
+    finishUnseen(animation);
   }
 }
 
@@ -59,14 +60,14 @@ export function finishUnseen(animation) {
 
 /**
  * @param {Element[]} chain
- * @returns {Animation[]} Those that will end. A button that pulses for ever can still be clicked.
+ * @returns {Animation[]} Those that end soon. A button that pulses for ever can still be clicked.
  */
 function runningAnimations(chain) {
   return [...new Set(chain.map(rootOf))]
     .flatMap(root => root.getAnimations?.() ?? [])
     .filter(({ playState, playbackRate, effect }) => {
-      const end = effect?.getComputedTiming().endTime;
-      return playState === 'running' && playbackRate !== 0 && Number.isFinite(end);
+      const end = Number(effect?.getComputedTiming().endTime);
+      return playState === 'running' && playbackRate !== 0 && end <= LONGEST_MS;
     });
 }
 
@@ -74,13 +75,18 @@ function runningAnimations(chain) {
  * @param {Animation} animation
  * @param {Element[]} chain
  */
-function mayMove(animation, chain) {
-  const effect = /** @type {KeyframeEffect} */ (animation.effect);
-  const carries = !effect.pseudoElement && chain.some(link => link === effect.target);
-  return effect
-    .getKeyframes()
-    .flatMap(Object.keys)
-    .some(property => MOVES_OTHERS.test(property) || (carries && MOVES_ITSELF.test(property)));
+function carries(animation, chain) {
+  const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
+  return !pseudoElement && chain.some(link => link === target) && animates(animation, MOVES_ITSELF);
+}
+
+/**
+ * @param {Animation} animation
+ * @param {RegExp} properties
+ */
+function animates(animation, properties) {
+  const keyframes = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes();
+  return keyframes.flatMap(Object.keys).some(property => properties.test(property));
 }
 
 /**

@@ -58,7 +58,7 @@ const KEYDOWN = [
   on('Tab', unmodified, (_, stroke) => tab(shifted(stroke))),
   on('Escape', unmodified, target => clearSearch(target) || closeTopmost(target.ownerDocument)),
   on('Enter', target => target.matches(':any-link'), click),
-  (target, stroke) => unmodified(target, stroke) && operateWidget(target, stroke.key),
+  (target, stroke) => operateWidget(target, stroke),
   (target, stroke) => {
     const command = commandFor(stroke);
     return command ? runCommand(target, command, shifted(stroke)) : false;

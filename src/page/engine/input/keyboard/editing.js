@@ -2,7 +2,7 @@
 // a trusted `input`; the `beforeinput` that editors steer by is ours to fire.
 
 import { isTag } from '../../dom.js';
-import { editContextOf, holdsText, isRichText, isTextControl, rootOf } from '../elements.js';
+import { editContextOf, isEditable, isRichText, isTextControl, rootOf } from '../elements.js';
 import { fire, windowOf } from '../events.js';
 import { deliver, letPageReact } from '../focus.js';
 
@@ -36,10 +36,13 @@ const SHORTCUTS = {
  * @returns {Promise<boolean>} False if the command means nothing there.
  */
 export async function runCommand(target, { name, motion }, extend) {
+  const selection = selectionAt(target);
   if (!motion) await SHORTCUTS[name](target);
-  else if (!holdsText(target)) return false;
   else if (name.startsWith('Delete')) await erase(target, motion);
-  else selectionAt(target).modify(extend ? 'extend' : 'move', ...motion);
+  else if (extend && (isEditable(target) || selection.type === 'Range'))
+    selection.modify('extend', ...motion);
+  else if (isEditable(target)) selection.modify('move', ...motion);
+  else return false;
   return true;
 }
 
@@ -104,7 +107,7 @@ export async function edit(target, init, command, text) {
  * @returns {Promise<boolean>} Whether the edit is to go ahead.
  */
 export async function announceEdit(target, init) {
-  if (!holdsText(target) || (isTextControl(target) && target.readOnly)) return false;
+  if (!isEditable(target)) return false;
   const selection = selectionAt(target);
   const hasRange = isRichText(target) && selection.rangeCount > 0;
   const targetRanges = hasRange ? [new StaticRange(selection.getRangeAt(0))] : [];

@@ -1,6 +1,6 @@
 // Where Tab takes the focus. Each document, shadow root and slot orders its own elements.
 
-import { frameDocument, isTag } from '../../dom.js';
+import { frameDocument, isElement, isTag } from '../../dom.js';
 import { scrolls } from '../aim/scrollers.js';
 import { isInput, isRichText, isTextControl } from '../elements.js';
 import { delegatesFocus, dropFocus, focusHolder, isFocusable, moveFocus } from '../focus.js';
@@ -11,27 +11,45 @@ import { radioGroup } from './widgets.js';
 
 /**
  * Where the last click fell or the focus last was. Tab goes on from there when nothing is focused.
- * @type {Element | null}
+ * @type {Node | null}
  */
 let startingPoint = null;
 
-/** @param {Element} element */
-export function startTabbingFrom(element) {
-  startingPoint = element;
+/** @param {Node} node */
+export function startTabbingFrom(node) {
+  startingPoint = node;
 }
 
 /** @param {boolean} backward */
 export function tab(backward) {
-  const origin = focusHolder() ?? lastPlace();
+  const place = focusHolder() ?? lastPlace();
+  const origin = place && (isElement(place) ? place : elementBefore(place));
   const stops = stopsIn(document, origin);
   if (backward) stops.reverse();
+  // Going back from a text, the element before it is still to come.
+  const isAhead = backward && origin !== place && origin !== null && isTabbable(origin);
   const next = stops
-    .slice(origin ? stops.indexOf(origin) + 1 : 0)
-    .find(stop => !isSkippedRadio(stop, origin));
+    .slice(origin ? stops.indexOf(origin) + (isAhead ? 0 : 1) : 0)
+    .find(stop => !isSkippedRadio(stop, origin === place ? origin : null));
   startingPoint = next ?? null;
   if (!next) return dropFocus(document.documentElement);
   moveFocus(next, { preventScroll: false, focusVisible: true });
   if (isTag(next, 'input') && isTextControl(next) && focusHolder() === next) next.select();
+}
+
+/**
+ * @param {Node} text
+ * @returns {Element | null} The last element that starts before it.
+ */
+function elementBefore(text) {
+  let element = /** @type {Text} */ (text).previousElementSibling;
+  while (element?.lastElementChild) element = element.lastElementChild;
+  return element ?? text.parentElement;
+}
+
+/** @param {Element} element */
+function isTabbable(element) {
+  return tabIndexOf(element) >= 0 && isStop(element);
 }
 
 function lastPlace() {
@@ -67,7 +85,7 @@ function orderScope(roots, origin) {
     const index = tabIndexOf(element);
     const holdsOrigin = origin !== null && inner?.includes(origin);
     const stops = index >= 0 || holdsOrigin ? (inner ?? []) : [];
-    const isOwnStop = index >= 0 && isStop(element) && !(frameDocument(element) && stops.length);
+    const isOwnStop = isTabbable(element) && !(frameDocument(element) && stops.length);
     if (isOwnStop || element === origin) stops.unshift(element);
     if (stops.length) items.push({ index: Math.max(index, 0), stops });
     // An open popover comes right after the button that opened it.

@@ -17,12 +17,13 @@ let typeahead = { text: '', at: 0, list: /** @type {Element | null} */ (null) };
 
 /**
  * @param {Element} target Focused.
- * @param {string} key
+ * @param {Stroke} stroke
  * @returns {boolean} False if the key means nothing to that control.
  */
-export function operateWidget(target, key) {
-  if (isInput(target, 'radio')) return moveInGroup(target, key);
+export function operateWidget(target, { key, modifiers }) {
   if (isInput(target, 'range')) return slide(target, key);
+  if (modifiers.some(modifier => modifier !== 'Shift')) return false;
+  if (isInput(target, 'radio')) return moveInGroup(target, key);
   if (isInput(target, 'number')) return spin(target, key);
   return isTag(target, 'select') && moveInList(target, key);
 }

@@ -120,7 +120,7 @@ export class DomMouse {
     const { button } = BUTTONS[hold.press.button];
     const released = { button, buttons: 0, pressure: 0 };
     const counted = { ...released, detail: hold.press.count };
-    if (target === hold.chain[0])
+    if (target === hold.chain[0] && hold.press.button === 'left')
       lightDismiss({ element: target, ...localPoint(target, position) });
     await this.#pointer(target, 'pointerup', released);
     if (!hold.muted) await this.#mouse(target, 'mouseup', counted);

@@ -19,38 +19,57 @@ const THUMB_PX = 16;
  */
 export function pressDefault(hit, { button, count }) {
   const { element } = hit;
-  startTabbingFrom(element);
+  const caret = caretAt(hit);
+  const keepsSelection = button === 'right' && caret !== null && isSelected(element, caret);
+  const isOnText =
+    caret?.offsetNode.nodeType === Node.TEXT_NODE && element === caret.offsetNode.parentNode;
+  startTabbingFrom(isOnText ? caret.offsetNode : element);
   focusByMouse(element);
-  if (button === 'right') {
-    if (selectionAt(element).type !== 'Range') placeCaret(hit, false);
-    return undefined;
-  }
-  if (isInput(element, 'range')) return trackSlider(element, hit);
+  if (button === 'left' && isInput(element, 'range')) return trackSlider(element, hit);
   const list = closest(element, 'select');
   if (isTag(list, 'select') && isTag(element, 'option')) chooseOptions(list, [element]);
-  else placeCaret(hit, count === 2);
+  else if (caret && !keepsSelection) placeCaret(element, caret, count === 2);
   return undefined;
 }
 
-/**
- * @param {Hit} hit
- * @param {boolean} wholeWord
- */
-function placeCaret({ element, x, y }, wholeWord) {
+/** @param {Hit} hit */
+function caretAt({ element, x, y }) {
   const shadowRoots = /** @type {ShadowRoot[]} */ (
     [...new Set(ancestry(element).map(rootOf))].filter(root => root.nodeType !== Node.DOCUMENT_NODE)
   );
-  const caret = element.ownerDocument.caretPositionFromPoint(x, y, { shadowRoots });
-  if (!caret) return;
-  const { offsetNode: node, offset } = caret;
+  return element.ownerDocument.caretPositionFromPoint(x, y, { shadowRoots });
+}
+
+/**
+ * @param {Element} element
+ * @param {CaretPosition} caret
+ */
+function isSelected(element, { offsetNode, offset }) {
+  const selection = selectionAt(element);
+  if (selection.type !== 'Range') return false;
+  if (!isTextControl(element)) return selection.getRangeAt(0).isPointInRange(offsetNode, offset);
+  const { selectionStart, selectionEnd } = element;
+  return (
+    keyTarget() === element && offset >= (selectionStart ?? 0) && offset <= (selectionEnd ?? offset)
+  );
+}
+
+/**
+ * @param {Element} element
+ * @param {CaretPosition} caret
+ * @param {boolean} wholeWord
+ */
+function placeCaret(element, { offsetNode: node, offset }, wholeWord) {
   /** @param {string} text */
   const span = text => (wholeWord ? wordAround(text, offset) : [offset, offset]);
   if (isTextControl(element)) {
     if (keyTarget() !== element) return;
     const [start, end] = span(element.value);
     selectInControl(element, start, end);
-  } else if (isSelectable(element) && !isTextControl(node)) {
-    const [start, end] = span(node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? '') : '');
+  } else if (isSelectable(element) && !isTextControl(node) && node.isConnected) {
+    const text = node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? '') : '';
+    // Focus handlers have run since the caret was measured, and may have shortened the node.
+    const [start, end] = span(text).map(at => Math.min(at, text.length || node.childNodes.length));
     selectionAt(element).setBaseAndExtent(node, start, node, end);
   }
 }

@@ -6,6 +6,7 @@ import { NotReady, PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { isSecretField } from '../../see/secrets.js';
 import { clip, squeeze } from '../../see/strings.js';
+import { whenReady } from '../aim/ready.js';
 import { anywhere, keyboardFor } from '../devices.js';
 import { ancestry, editContextOf, holdsText, isInput, isTextControl } from '../elements.js';
 import { focusHolder, hasFocusWithin } from '../focus.js';
@@ -27,6 +28,7 @@ const MOST_INSERTED_LINES = 40;
 /** How far above a hidden field its editor, or its list of tags, may be drawn. */
 const SURROUNDING_DEPTH = 3;
 const SHOWN_CHARS = 200;
+const HANDOVER_MS = 1500;
 
 /** @param {Element} field */
 export function requireWritable(field) {
@@ -73,15 +75,31 @@ export async function appendText(call, field, text) {
   const state = stateOf(field);
   await moveToEnd(call, field);
   if (isTextControl(field) && field.maxLength === 1) {
-    // A box of a one-time code hands the focus on, often only after a timer or a render.
-    for (const character of text) {
-      await keyboardFor(call).send(textStrokes(character), holdsText);
-      await call.frame();
-    }
+    await typeAcrossBoxes(call, field, text);
   } else {
     for (const [at, part] of typingParts(text).entries()) await enter(call, field, part, at > 0);
   }
   return judge(call, field, { ...state, text, expected: state.before + text });
+}
+
+/**
+ * A box of a one-time code hands the focus on, often only after a timer or a render.
+ * @param {Call} call
+ * @param {Element} first
+ * @param {string} text
+ */
+async function typeAcrossBoxes(call, first, text) {
+  let box = first;
+  const nextBox = () => {
+    const holder = focusHolder();
+    if (holder && holder !== box && holdsText(holder)) return holder;
+    const parts = [describe(box), ' holds one character, and no further box took the rest'];
+    throw new NotReady('rejected', parts, 'give one character for each box');
+  };
+  for (const [at, character] of [...text].entries()) {
+    if (at > 0) box = await whenReady(call, nextBox, HANDOVER_MS);
+    await enter(call, box, textStrokes(character));
+  }
 }
 
 /**
