@@ -128,11 +128,12 @@ impl Document {
         if !host.capabilities().devtools {
             if !hello.recorded {
                 let script = format!("({}, true)", page::RECORDER);
-                self.await_script(
-                    host,
-                    host.run_script(&self.tab, World::Main, &script),
-                    deadline,
-                )?;
+                let sent = host.run_script(&self.tab, World::Main, &script);
+                match self.await_script(host, sent, deadline) {
+                    // The page's policy may keep scripts out of its own world. Only the record suffers.
+                    Err(error) if error.code == Code::HostError => {}
+                    installed => drop(installed?),
+                }
             }
             return Ok(());
         }

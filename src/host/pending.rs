@@ -106,8 +106,8 @@ impl Pending {
 pub fn no_answer() -> Error {
     Error::new(
         Code::Timeout,
-        "the browser did not answer in time: the page may be frozen or still loading, or a \
-         native prompt may be waiting in its window",
+        "the browser did not answer in time: the page may be frozen, crashed or still loading, \
+         or a native prompt may be waiting in its window",
         "look at the window, raise --timeout, or run `cursor-browser reload`",
     )
 }

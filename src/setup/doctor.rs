@@ -23,7 +23,13 @@ pub fn examine() -> Result<Vec<Finding>> {
         findings.push(Topic::Sandbox.failed(error));
         return Ok(findings);
     }
-    findings.extend(state_folder().err().map(|error| Topic::State.failed(error)));
+    findings.extend(
+        ["", "windows"]
+            .into_iter()
+            .try_for_each(check_writable)
+            .err()
+            .map(|error| Topic::State.failed(error)),
+    );
     findings.extend(skill::outdated()?.iter().map(|path| {
         Topic::Skill.note(format!("{} is missing or not this version's", path.display()), SETUP)
     }));
@@ -71,8 +77,8 @@ fn installation() -> Result<Vec<Finding>> {
     Ok(vec![extension, bridge])
 }
 
-fn state_folder() -> Result<()> {
-    let folder = files::state_path("")?;
+fn check_writable(state_folder: &str) -> Result<()> {
+    let folder = files::state_path(state_folder)?;
     let written = if folder.exists() { tempfile::tempfile_in(&folder).map(drop) } else { Ok(()) };
     written.map_err(|cause| Error::file("write in", &folder, cause))
 }

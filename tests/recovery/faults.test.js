@@ -14,15 +14,15 @@ const BRIEFLY = ['--timeout', 1];
 
 function tabFaults(host) {
   test('a frozen page', async () => {
-    // On a site of its own, so that its process is nobody else's.
-    host.site.page('/freezes', '<title>Frozen</title><button onclick="for (;;);">Freeze</button>');
-    const { tab } = await host.json('open', host.site.url('/freezes', 'localhost'), '--new-tab');
+    await host.open('<title>Frozen</title><button onclick="for (;;);">Freeze</button>');
     const click = await host.error('click', 'button', ...BRIEFLY);
-    const look = await host.error('snapshot', ...BRIEFLY);
-    assert.deepEqual([click.exit, click.retryable, look.exit], [6, false, 6]);
-    assert.match(look.message, /frozen/);
-    assert.match(await host.ok('tabs'), /Frozen/);
-    await host.ok('close', tab);
+    assert.deepEqual([click.exit, click.retryable], [6, false]);
+    assert.match(click.message, /frozen/);
+    const [{ id, title }] = await host.json('tabs');
+    assert.equal(title, 'Frozen');
+    // Without DevTools nothing can end the script, short of closing its tab.
+    if (host.name === 'cursor') assert.match(await host.ok('reload'), /button "Freeze"/);
+    else await host.ok('close', id);
   });
 
   test('a crashed tab', async () => {

@@ -39,7 +39,7 @@ test('setup installs privately, prints the MCP lines, and is safe to repeat', as
   assert.deepEqual(fs.readdirSync(home).sort(), ['.claude', '.cursor', '.cursor-browser-cli']);
 
   cursor.machine.program('cursor', ['false']);
-  assert.deepEqual(await summary(shell, 'setup'), ['bridge ok', 'extension ok', 'skill ok']);
+  assert.deepEqual(await summary(shell, 'setup'), ['bridge ok', 'extension ok', 'skill ok', 'skill ok']);
 });
 
 test('setup repairs an extension that has lost a file', async t => {

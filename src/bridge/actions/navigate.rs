@@ -16,6 +16,7 @@ use crate::host::Navigation;
 
 /// A frozen or crashed page must not keep us from leaving it.
 const DEPARTURE_TIME: Duration = Duration::from_secs(2);
+const THAW_TIME: Duration = Duration::from_millis(500);
 /// Cursor answers only at `load`, or never, so after this long the page itself is asked.
 const ANSWER_CHECK: Duration = Duration::from_millis(40);
 const ARRIVAL_CHECK: Duration = Duration::from_millis(5);
@@ -139,6 +140,7 @@ fn travel(page: &Page, navigation: Navigation, deadline: &Deadline) -> Result<Lo
 fn depart(page: &Page, navigation: Navigation, deadline: &Deadline) -> Result<State> {
     let before = match page.peek::<State>(&deadline.within(DEPARTURE_TIME)) {
         Err(error) if matches!(error.code, Code::TabClosed | Code::Cancelled) => return Err(error),
+        Err(error) if error.code == Code::Timeout => thaw(page, deadline),
         before => before.ok(),
     };
     let sent = page.context.host().navigate(&page.id, navigation, deadline)?;
@@ -179,6 +181,19 @@ fn depart(page: &Page, navigation: Navigation, deadline: &Deadline) -> Result<St
         }
     }
     Err(crate::host::no_answer())
+}
+
+/// A script that never ends holds up the next page of its site too, so it is ended first.
+fn thaw(page: &Page, deadline: &Deadline) -> Option<State> {
+    let host = page.context.host();
+    if !host.capabilities().devtools {
+        return None;
+    }
+    for method in ["Page.stopLoading", "Runtime.terminateExecution"] {
+        host.devtools(&page.id, method, json!({}));
+    }
+    // If no script is running, the next one is ended instead: this look, not the new page's.
+    page.peek(&deadline.within(THAW_TIME)).ok()
 }
 
 fn has_moved(before: &State, now: &State, navigation: Navigation) -> bool {
@@ -260,6 +275,6 @@ pub fn give_up(page: &Page) -> Error {
         format!(
             "the page did not load within {waited} ms; it may be frozen, or a prompt may be waiting"
         ),
-        "check its server and the window, or raise --timeout",
+        "check its server and the window, raise --timeout, or leave the tab with `open <url> --new-tab`",
     )
 }

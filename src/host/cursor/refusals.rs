@@ -66,6 +66,11 @@ pub fn thrown(message: String) -> Error {
         tab_closed()
     } else if text.contains("by administrator settings") {
         blocked(text)
+    } else if text.starts_with("Script failed to execute") {
+        // Our scripts catch their own errors, so this one was cut off or never let in.
+        let message = "Cursor could not run a script in the page, which may have navigated or may \
+                       forbid it by its Content Security Policy";
+        Error::new(Code::HostError, message, format!("try again, or {STANDALONE}"))
     } else {
         Error::new(Code::HostError, text, "run `cursor-browser probe`")
     }
