@@ -1,6 +1,7 @@
 //! When to stop waiting: at a point in time, or once the client has hung up.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -11,13 +12,16 @@ const HANGUP_CHECK: Duration = Duration::from_millis(50);
 
 #[derive(Clone)]
 pub struct Deadline {
+    /// Without the extension.
     at: Instant,
+    /// Microseconds, shared by all the deadlines that come from one [`Deadline::after`].
+    extension: Arc<AtomicU64>,
     hung_up: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
 
 impl Deadline {
     pub fn after(time: Duration) -> Self {
-        Self { at: Instant::now() + time, hung_up: None }
+        Self { at: Instant::now() + time, extension: Arc::default(), hung_up: None }
     }
 
     pub fn cancelled_when(self, hung_up: impl Fn() -> bool + Send + Sync + 'static) -> Self {
@@ -26,7 +30,16 @@ impl Deadline {
 
     /// A fresh allowance of time for the same client.
     pub fn renewed(&self, time: Duration) -> Self {
-        Self { at: Instant::now() + time, hung_up: self.hung_up.clone() }
+        Self { at: self.now() + time, ..self.clone() }
+    }
+
+    /// Gives `time` back to every deadline of this client: what a person took is not the page's.
+    pub fn extend_all(&self, time: Duration) {
+        self.extension.fetch_add(time.as_micros() as u64, Ordering::Relaxed);
+    }
+
+    fn now(&self) -> Instant {
+        Instant::now() - Duration::from_micros(self.extension.load(Ordering::Relaxed))
     }
 
     /// This deadline, or `time` from now if that comes first.
@@ -35,7 +48,7 @@ impl Deadline {
     }
 
     pub fn remaining(&self) -> Duration {
-        self.at.saturating_duration_since(Instant::now())
+        self.at.saturating_duration_since(self.now())
     }
 
     pub fn has_passed(&self) -> bool {

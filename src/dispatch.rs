@@ -9,7 +9,7 @@ use crate::command::{
     Task, navigate,
 };
 use crate::windows::{self, Choice, Window};
-use crate::{files, sessions, setup};
+use crate::{files, permissions, sessions, setup};
 
 /// Where a command comes from.
 pub struct Caller {
@@ -34,6 +34,7 @@ pub fn run(invocation: Invocation, caller: &Caller) -> Result<Answer> {
         Task::Setup(task) => Reply::Setup(setup::run(task)?).into(),
         Task::Standalone(task) => sessions::run(task, &destination, options, caller)?,
         Task::Skill(task) => Reply::Skill(setup::skill::run(task)?).into(),
+        Task::Permissions(task) => permissions::run(task, &destination, caller)?,
         Task::Terminal(_) | Task::Mcp(_) => {
             return Err(Error::usage("this command is for a terminal", "run it in a shell"));
         }

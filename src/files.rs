@@ -3,10 +3,15 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use base64::Engine as _;
 
 use crate::command::{Artifact, Code, Error, Result};
+use crate::deadline::Deadline;
+
+const LOCK_TIME: Duration = Duration::from_secs(10);
+const LOCK_CHECK: Duration = Duration::from_millis(2);
 
 pub fn home() -> Result<PathBuf> {
     home::home_dir().ok_or_else(|| Error::new(Code::File, "the home folder is unknown", "set HOME"))
@@ -79,6 +84,20 @@ pub fn open_private(path: &Path) -> Result<File> {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let opened = options.create(true).read(true).append(true).open(path);
     opened.map_err(|cause| Error::file("open", path, cause))
+}
+
+/// Runs `work` under a lock on a file of its own: on Windows, a lock would block a file's readers.
+pub fn while_locked<T>(lock_name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let path = state_path(lock_name)?;
+    let mut lock = fd_lock::RwLock::new(open_private(&path)?);
+    let deadline = Deadline::after(LOCK_TIME);
+    loop {
+        match lock.try_write() {
+            Ok(_held) => return work(),
+            Err(cause) if deadline.has_passed() => return Err(Error::file("lock", &path, cause)),
+            Err(_) => deadline.pause(LOCK_CHECK)?,
+        }
+    }
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {

@@ -10,6 +10,7 @@ mod files;
 mod host;
 mod mcp;
 mod page;
+mod permissions;
 mod render;
 mod sessions;
 mod setup;

@@ -1,10 +1,13 @@
 //! One request's view of the bridge: its options, its client, and the tab that it means.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use super::permissions::Use;
 use super::{Bridge, Page};
+use crate::command::permissions::Site;
 use crate::command::{Code, Error, HostKind, Options, Result};
 use crate::deadline::Deadline;
 use crate::host::Host;
@@ -18,12 +21,19 @@ pub struct Context<'a> {
     pub(super) bridge: &'a Bridge,
     pub options: Options,
     client: Deadline,
+    pub(super) request: Rc<Gathered>,
+}
+
+/// What a request collects on its way, over all of its steps.
+#[derive(Default)]
+pub(super) struct Gathered {
     notes: RefCell<Vec<String>>,
+    pub allowed_once: RefCell<Vec<(Site, Use)>>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(bridge: &'a Bridge, options: Options, client: Deadline) -> Self {
-        Self { bridge, options, client, notes: RefCell::default() }
+        Self { bridge, options, client, request: Rc::default() }
     }
 
     pub fn host(&self) -> &'a dyn Host {
@@ -50,11 +60,11 @@ impl<'a> Context<'a> {
 
     /// Adds a line beside the result.
     pub fn note(&self, note: String) {
-        self.notes.borrow_mut().push(note);
+        self.request.notes.borrow_mut().push(note);
     }
 
     pub(super) fn into_notes(self) -> Vec<String> {
-        self.notes.into_inner()
+        self.request.notes.take()
     }
 
     /// The tab named by `--tab`, or else the current one.

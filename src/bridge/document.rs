@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::command::permissions::Site;
 use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
 use crate::host::{Host, Pending, World, no_answer};
@@ -26,6 +27,8 @@ pub struct Preparation {
 pub struct Document {
     pub id: String,
     pub tab: String,
+    /// Whose consent it takes to act here.
+    pub site: Option<Site>,
     /// The engine as a DevTools object. A stale context id can silently name another context,
     /// while a stale object id always fails.
     handle: Option<Value>,
@@ -45,6 +48,8 @@ pub struct Hello {
     document: String,
     now: f64,
     url: String,
+    /// Its own, then its ancestors'.
+    origins: Vec<String>,
     pub top: bool,
     hidden: bool,
     recorded: bool,
@@ -112,7 +117,11 @@ impl Document {
         let hello: Hello = decode(&text_of(hello)?)?;
         let (url, page_clock_ms) = (hello.url.clone(), hello.now);
         let sighting = Mutex::new(Sighting { url, page_clock_ms, received: Instant::now() });
-        Ok((Self { id: hello.document.clone(), tab: tab.to_owned(), handle, sighting }, hello))
+        let site = Site::of_document(&hello.url, &hello.origins);
+        Ok((
+            Self { id: hello.document.clone(), tab: tab.to_owned(), site, handle, sighting },
+            hello,
+        ))
     }
 
     /// Starts the recorder, and keeps the page running as if it were in front and focused. Cursor
@@ -178,6 +187,12 @@ impl Document {
         let sighting = lock(&self.sighting);
         let ahead = sighting.received.elapsed() + deadline.remaining();
         sighting.page_clock_ms + ahead.as_secs_f64() * 1000.0
+    }
+
+    /// Fails as gone if the tab no longer shows this document.
+    pub fn check_present(&self, host: &dyn Host, deadline: &Deadline) -> Result<()> {
+        let hello: Hello = decode(&self.exchange(host, &(), false, deadline)?)?;
+        if hello.document == self.id { Ok(()) } else { Err(gone()) }
     }
 
     /// Hands the engine a message and returns the JSON that it answers with.

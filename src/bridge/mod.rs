@@ -7,6 +7,7 @@ mod http;
 mod input;
 mod log;
 mod page;
+mod permissions;
 mod server;
 mod sources;
 mod store;
@@ -32,6 +33,7 @@ struct Bridge {
     window: Window,
     store: Store,
     tabs: Tabs,
+    prompts: permissions::Prompts,
     workspace: sources::Listing,
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::document::{Document, decode, gone};
+use super::permissions::Use;
 use super::tabs::{Tab, Turn};
 use super::{Context, input};
 use crate::command::{Code, Error, MessagePart, Result, compose};
@@ -39,6 +40,8 @@ enum Purpose {
     /// Only where the tab is. This is allowed on any origin, or nobody could leave a blocked one.
     Peek,
     Read,
+    /// A read, or a call that is as safe to repeat, which takes consent all the same.
+    Guarded(Use),
     Act,
 }
 
@@ -114,6 +117,17 @@ impl<'a> Page<'a> {
         ready: &Deadline,
     ) -> Result<T> {
         self.repeat(Purpose::Read, method, args, ready)?.done()
+    }
+
+    /// [`Page::call`] for a method that takes the user's consent.
+    pub fn call_guarded<T: DeserializeOwned>(
+        &self,
+        wanted: Use,
+        method: &str,
+        args: &impl Serialize,
+    ) -> Result<T> {
+        let ready = self.context.deadline(self.context.options.ready_time());
+        self.repeat(Purpose::Guarded(wanted), method, args, &ready)?.done()
     }
 
     /// Where the tab is. Unlike other calls, this one never takes longer than `deadline`.
@@ -200,7 +214,8 @@ impl<'a> Page<'a> {
         let args = serde_json::to_value(args).map_err(Error::internal)?;
         let call = self.context.call_deadline();
         let overall = match purpose {
-            Purpose::Read | Purpose::Act if call.remaining() > ready.remaining() => call,
+            Purpose::Peek => ready.clone(),
+            _ if call.remaining() > ready.remaining() => call,
             _ => ready.clone(),
         };
         let mut pauses = RETRY_PAUSES_MS.into_iter().chain(std::iter::repeat(50));
@@ -248,8 +263,14 @@ impl<'a> Page<'a> {
         mut deadline: Deadline,
     ) -> Result<Attempt<T>> {
         let host = self.context.host();
+        match purpose {
+            Purpose::Act => self.permit(document, Use::Act)?,
+            Purpose::Guarded(wanted) => self.permit(document, wanted)?,
+            Purpose::Peek | Purpose::Read => {}
+        }
         let mut message =
             json!({ "method": method, "args": args, "abilities": host.capabilities() });
+        message["permits"] = self.permits(document);
         let mut acted = false;
         let mut unanswerable = None;
         // Real input is its own gesture, and gives the page no more than a person would.

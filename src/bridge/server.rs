@@ -54,8 +54,14 @@ impl Server {
         let (pid, version) = (std::process::id(), Some(VERSION.to_owned()));
         let entry = Some(Entry { port, pid, version, token: Some(token.clone()) });
         let window = Window { id: identity.id, project: identity.project, entry, live: true };
-        let bridge =
-            Bridge { host, store: Store::open(&window.id)?, tabs: Tabs::default(), workspace: Default::default(), window };
+        let bridge = Bridge {
+            host,
+            store: Store::open(&window.id)?,
+            tabs: Tabs::default(),
+            prompts: Default::default(),
+            workspace: Default::default(),
+            window,
+        };
         let shared = Arc::new(Shared {
             bridge,
             guard: Guard { port, token },

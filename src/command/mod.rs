@@ -9,6 +9,7 @@ pub mod debug;
 pub mod look;
 pub mod navigate;
 pub mod outcome;
+pub mod permissions;
 pub mod route;
 pub mod script;
 pub mod setup;
@@ -24,6 +25,7 @@ mod request;
 mod spec;
 mod table;
 mod target;
+mod text;
 mod url;
 pub mod words;
 
@@ -38,4 +40,5 @@ pub use self::request::{Answer, Artifact, Capabilities, Command, HostKind, Reply
 pub use self::spec::{Effect, Kind, Param, Place, Spec};
 pub use self::table::{SECTIONS, closest, find_spec, specs};
 pub use self::target::Target;
+pub use self::text::saved_text;
 pub use self::url::web_url;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Error, Options, act, agents, debug, look, navigate, route, script, setup, standalone, terminal,
-    view,
+    Error, Options, act, agents, debug, look, navigate, permissions, route, script, setup,
+    standalone, terminal, view,
 };
 
 /// A command, sorted by where it runs.
@@ -17,6 +17,7 @@ pub enum Task {
     Route(route::Task),
     Setup(setup::Task),
     Standalone(standalone::Task),
+    Permissions(permissions::Task),
     Terminal(terminal::Task),
     Mcp(agents::ToolList),
     Skill(agents::Skill),
@@ -33,6 +34,7 @@ pub enum Command {
     View(view::Command),
     Debug(debug::Command),
     Standalone(standalone::Command),
+    Permissions(permissions::Command),
 }
 
 impl Command {
@@ -57,7 +59,11 @@ pub struct Request {
 impl Request {
     /// How long a working bridge may take: its turn on the tab, the work, and a load after it.
     pub fn longest_time(&self) -> Duration {
-        self.options.wait_time() * 3 + Duration::from_secs(15)
+        let for_a_person = match self.command {
+            Command::Route(_) | Command::Navigate(_) | Command::View(_) => Duration::ZERO,
+            _ => permissions::CONSENT_TIME,
+        };
+        self.options.wait_time() * 3 + Duration::from_secs(15) + for_a_person
     }
 }
 
@@ -75,6 +81,7 @@ pub enum Reply {
     View(view::Reply),
     Debug(debug::Reply),
     Standalone(standalone::Reply),
+    Permissions(permissions::Reply),
 }
 
 impl Reply {

@@ -7,6 +7,7 @@ mod debug;
 mod look;
 mod navigate;
 mod paging;
+mod permissions;
 mod route;
 mod setup;
 mod standalone;
@@ -22,6 +23,7 @@ use crate::command::{Budget, Error, Reply, Result, script};
 /// Fails only when the page that was asked for does not exist.
 pub fn text(reply: &Reply, budget: Budget) -> Result<String> {
     let text = match reply {
+        Reply::Permissions(reply) => permissions::text(reply),
         Reply::Route(reply) => route::text(reply),
         Reply::Setup(reply) => setup::text(reply),
         Reply::Skill(reply) => agents::text(reply),

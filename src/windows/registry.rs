@@ -5,21 +5,17 @@
 //! Writers hold a lock on a third file and replace the others whole, so readers need no lock.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Entry, Project, Window};
 use crate::command::{Code, Error, Result};
-use crate::deadline::Deadline;
 use crate::files;
 
 const INSTANCES: &str = "instances.json";
 const PROJECTS: &str = "projects.json";
 const FORMAT: u32 = 1;
-const LOCK_TIME: Duration = Duration::from_secs(10);
-const LOCK_CHECK: Duration = Duration::from_millis(2);
 
 /// Records stay as JSON, so one that we cannot read is kept for whoever wrote it.
 type Records = Map<String, Value>;
@@ -143,20 +139,10 @@ pub fn repair() -> Result<()> {
 }
 
 fn update(change: impl FnOnce(&mut Records, &mut Records)) -> Result<()> {
-    // On Windows a lock on the registry itself would block its readers.
-    let lock_path = files::state_path("instances.lock")?;
-    let mut lock = fd_lock::RwLock::new(files::open_private(&lock_path)?);
-    let deadline = Deadline::after(LOCK_TIME);
-    let _held = loop {
-        match lock.try_write() {
-            Ok(held) => break held,
-            Err(cause) if deadline.has_passed() => {
-                return Err(Error::file("lock", &lock_path, cause));
-            }
-            Err(_) => deadline.pause(LOCK_CHECK)?,
-        }
-    };
+    files::while_locked("instances.lock", || update_locked(change))
+}
 
+fn update_locked(change: impl FnOnce(&mut Records, &mut Records)) -> Result<()> {
     let before = (load_for_writing(INSTANCES)?, load_for_writing(PROJECTS)?);
     let (mut instances, mut projects) = before.clone();
     change(&mut instances, &mut projects);

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{navigate, profile, view};
+use crate::bridge::permissions::Use;
 use crate::bridge::sources::{Sources, TagHints};
 use crate::bridge::{Context, Page, updates};
 use crate::command::activity::{ConsoleEntry, Origin, RequestEntry};
@@ -57,10 +58,11 @@ fn holding(filter: Option<String>) -> impl Fn(&str) -> bool {
 }
 
 fn request(page: &Page, id: u64) -> Result<Exchange> {
-    page.call::<Option<Exchange>>("readRequest", &json!({ "id": id }))?.ok_or_else(|| {
-        let message = format!("this page has no request {id}, or no longer");
-        Error::new(Code::NotFound, message, "run `cursor-browser network`")
-    })
+    page.call_guarded::<Option<Exchange>>(Use::Secrets, "readRequest", &json!({ "id": id }))?
+        .ok_or_else(|| {
+            let message = format!("this page has no request {id}, or no longer");
+            Error::new(Code::NotFound, message, "run `cursor-browser network`")
+        })
 }
 
 /// A tab's mock rules, and the script that hands them to each new document.
@@ -93,7 +95,12 @@ fn mock(context: &Context, change: MockChange) -> Result<Mocks> {
     if rules.len() > MOST_MOCKS {
         return Err(Error::usage(format!("a tab takes {MOST_MOCKS} mocks"), "run `mock clear`"));
     }
-    page.call::<()>("setMocks", &json!({ "rules": rules }))?;
+    let args = json!({ "rules": rules });
+    if is_adding {
+        page.call_guarded::<()>(Use::Script, "setMocks", &args)?;
+    } else {
+        page.call::<()>("setMocks", &args)?;
+    }
     if let Some(identifier) = mocking.script.take() {
         let params = json!({ "identifier": identifier });
         page.devtools("Page.removeScriptToEvaluateOnNewDocument", params)?;
@@ -105,7 +112,9 @@ fn mock(context: &Context, change: MockChange) -> Result<Mocks> {
 
 /// `None` on a host that cannot run a script at the start of a document.
 fn mock_new_documents(page: &Page, rules: &[MockRule]) -> Result<Option<Value>> {
-    let source = page::apply(&format!("{}.install", page::MOCK), &rules);
+    // The rules outlive this page, and must not follow the tab to a site without consent.
+    let message = json!({ "rules": rules, "sites": page.context.sites_allowing(Use::Script) });
+    let source = page::apply(&format!("{}.install", page::MOCK), &message);
     let added = page.require_devtools("a lasting mock").and_then(|()| {
         page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))
     });

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 pub use self::debug::Mocking;
 pub use self::navigate::await_load;
-use super::Context;
+use super::{Context, permissions};
 use crate::VERSION;
 use crate::command::{Code, Command, Error, Reply, Result, route};
 
@@ -39,6 +39,7 @@ pub fn run(context: &Context, command: Command) -> Result<Reply> {
         Command::View(command) => view::run(context, command).map(Reply::View),
         Command::Debug(command) => debug::run(context, command).map(Reply::Debug),
         Command::Standalone(command) => standalone::run(context, command).map(Reply::Standalone),
+        Command::Permissions(command) => permissions::run(context, command).map(Reply::Permissions),
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::navigate::State;
 use crate::bridge::document::{Document, decode};
+use crate::bridge::permissions::Use;
 use crate::bridge::{Context, Page};
 use crate::command::script::{Command, Reply};
 use crate::command::{Code, Error, Result};
@@ -60,6 +61,10 @@ fn send(
     inline: bool,
     deadline: &Deadline,
 ) -> Result<Evaluation> {
+    match page.permit(document, Use::Script) {
+        Err(error) if error.code == Code::DocumentGone => return Ok(Evaluation::Undelivered),
+        permitted => permitted?,
+    }
     let message =
         json!({ "document": document.id, "expires": document.expiry(deadline), "source": source });
     let function = if inline {

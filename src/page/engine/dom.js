@@ -77,11 +77,16 @@ export function flatContains(ancestor, node) {
 
 /**
  * @param {Element} element
- * @returns {Document | null} Its document, if it is a frame that scripts can reach.
+ * @returns {Document | null} Its document, if it is a frame of this origin. `document.domain` lets
+ *   scripts reach those of other origins too, which have a consent of their own.
  */
 export function frameDocument(element) {
   const isFrame = element.localName === 'iframe' || element.localName === 'frame';
-  return isFrame ? /** @type {HTMLIFrameElement} */ (element).contentDocument : null;
+  const inner = isFrame ? /** @type {HTMLIFrameElement} */ (element).contentDocument : null;
+  const address = inner?.location?.origin ?? 'null';
+  return address === 'null' || address === location.origin || !/^http/.test(location.origin)
+    ? inner
+    : null;
 }
 
 /**

@@ -6,11 +6,12 @@ import { toJson } from '../shared/json.js';
 import { Call } from './call.js';
 import { NotReady, PageError } from './errors.js';
 import { grant, takeShortfall } from './numbers.js';
+import { permits } from './permits.js';
 
 /**
  * @typedef {(call: Call, args: any) => unknown} Method
  * @typedef {{ document: string, expires: number }} Address
- * @typedef {Address & { method: string, args: unknown, abilities: Abilities }} Start
+ * @typedef {Address & { method: string, args: unknown, abilities: Abilities, permits: object }} Start
  * @typedef {Address & { resume: number, answer: unknown, failed: boolean }} Resume
  * @typedef {{ call: Call, send: (text: string) => void }} Turn
  * @typedef {{ turn: Turn, resolve: (answer: unknown) => void, reject: (cause: Error) => void }} Suspended
@@ -46,7 +47,8 @@ export class Runtime {
    * @param {Start} message
    * @param {Turn['send']} send
    */
-  async #start({ method, args, abilities, expires }, send) {
+  async #start({ method, args, abilities, expires, permits: granted }, send) {
+    Object.assign(permits, granted);
     /** @type {Turn} */
     const turn = { send, call: new Call(abilities, expires, question => this.#ask(turn, question)) };
     let outcome;

@@ -9,6 +9,8 @@ export function hello() {
     document: DOCUMENT_ID,
     now: performance.now(),
     url: location.href,
+    // In the main world, `origin` may be a variable of the page's.
+    origins: [window.origin, ...location.ancestorOrigins].filter(each => typeof each === 'string'),
     top: window === window.top,
     hidden: document.hidden,
     recorded: query(document, 'hello') !== undefined,

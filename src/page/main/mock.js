@@ -2,7 +2,13 @@
 
 import { query } from '../shared/channel.js';
 
-/** @param {string} rules JSON. */
-export function install(rules) {
-  query(document, 'setMocks', JSON.parse(rules));
+/** The twin of `Site::is_local`. */
+const LOCAL =
+  /^https?:\/\/(((.+\.)?localhost|.+\.test)\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1\])(:\d+)?$/;
+
+/** @param {string} message JSON of the rules, and of the other sites they hold on: null for all. */
+export function install(message) {
+  const { rules, sites } = JSON.parse(message);
+  const { origin } = window;
+  if (!sites || sites.includes(origin) || LOCAL.test(origin)) query(document, 'setMocks', rules);
 }

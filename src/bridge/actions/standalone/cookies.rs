@@ -5,7 +5,9 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 
 use super::{field, require_our_browser, url_of};
+use crate::bridge::permissions::Use;
 use crate::bridge::{Context, Page};
+use crate::command::permissions::Site;
 use crate::command::standalone::{Cookie, CookieSummary, CookieTask, Reply};
 use crate::command::{Code, Error, Result, quote};
 use crate::host::native::Native;
@@ -49,6 +51,9 @@ pub fn of_every_site(context: &Context, native: &dyn Native) -> Result<Vec<Cooki
 
 /// In the order that a request has them: the longest path first.
 pub fn sent_to(page: &Page, url: &str) -> Result<Vec<Cookie>> {
+    if let Some(site) = Site::of_url(url) {
+        page.context.permit(&site, Use::Secrets)?;
+    }
     let mut cookies: Vec<Cookie> =
         field(page.devtools("Network.getCookies", json!({ "urls": [url] }))?, "cookies")?;
     cookies.sort_by_key(|cookie| std::cmp::Reverse(cookie.path.len()));

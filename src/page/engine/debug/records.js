@@ -2,6 +2,7 @@
 
 import { query } from '../../shared/channel.js';
 import { allRoots } from '../dom.js';
+import { permits } from '../permits.js';
 import { mask, rememberSecrets } from './mask.js';
 
 /** Requests of the nth frame are numbered from n times this. */
@@ -77,7 +78,7 @@ export function maskRequest(request, frame) {
     url: mask(url),
     sameOrigin: url.startsWith(`${location.origin}/`),
     failure: failure && mask(failure),
-    excerpt: excerpt && mask(excerpt),
+    excerpt: excerpt && permits.bodies ? mask(excerpt) : undefined,
   };
 }
 

@@ -1,6 +1,7 @@
 // The mouse and keyboard of a host that has real input. The page runs on between our checks and
 // the input's arrival, so a guard in the page stops input that is about to reach something else.
 
+import { keepInputOnSite } from '../permits.js';
 import { ancestry } from './elements.js';
 import { innerTarget, listening, windowOf } from './events.js';
 import { keyTarget } from './focus.js';
@@ -99,6 +100,7 @@ function onDevice({ x, y }) {
  * @returns {Promise<boolean>} False if the page was kept from seeing the input.
  */
 async function sendGuarded(call, input, { near, types, guard }) {
+  if (input.some(isPress)) keepInputOnSite(near);
   /** @type {boolean | undefined} */
   let allowed;
   /** @param {Event} event */
@@ -112,4 +114,9 @@ async function sendGuarded(call, input, { near, types, guard }) {
   const frames = new Set([window, ...(near ? ancestry(near).map(windowOf) : [])]);
   await listening([...frames], types, check, () => call.ask({ input }));
   return allowed ?? true;
+}
+
+/** @param {{ mouse?: { phase: string }, key?: { down: boolean }, text?: string }} event */
+function isPress({ mouse, key, text }) {
+  return mouse?.phase === 'down' || key?.down || text !== undefined;
 }
