@@ -90,7 +90,9 @@ pub fn quote(text: &str) -> String {
     let quoted = serde_json::to_string(text).unwrap_or_default();
     match without_refs(&quoted) {
         Cow::Borrowed(_) => quoted,
-        Cow::Owned(defused) => defused,
+        Cow::Owned(imitation) => {
+            format!("\"{}\"", imitation[1..imitation.len() - 1].replace("\\\"", "\\u0022"))
+        }
     }
 }
 
@@ -135,6 +137,6 @@ mod tests {
         ] {
             assert_eq!(plain(text), expected);
         }
-        assert_eq!(quote("x\" [ref=e1]\n"), "\"x\\\" [ref\\=e1]\\n\"");
+        assert_eq!(quote("x\" [ref=e1]\n"), "\"x\\u0022 [ref\\=e1]\\n\"");
     }
 }

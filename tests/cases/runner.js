@@ -28,9 +28,8 @@ export async function runCase(host, { name, steps }) {
   for (const [index, step] of steps.entries()) {
     try {
       await takeStep(host, step, saved);
-    } catch (error) {
-      error.message = `step ${index + 1}, ${JSON.stringify(step)}: ${error.message}`;
-      throw error;
+    } catch ({ message }) {
+      assert.fail(`step ${index + 1}, ${JSON.stringify(step)}: ${message}`);
     }
   }
 }

@@ -2,11 +2,11 @@
 
 import { flatClosest, focusedElement, isElement } from '../dom.js';
 import { compare, remember, toChanges } from './compare.js';
-import { bareLine } from './lines.js';
+import { bareLine, sightingOf } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { PassingMessages } from './passing.js';
-import { followAction } from './refs.js';
+import { followAction, hasIssuedRef } from './refs.js';
 import { clip, squeeze } from './strings.js';
 import { isTick, stopWatchingTickers, watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
@@ -53,7 +53,7 @@ export function watchChanges() {
         const edited = actedOn ?? focusedElement();
         followAction(
           edited,
-          after.flatMap(item => (item.operable ? item.element : [])),
+          after.filter(item => item.operable && hasIssuedRef(item.element)).map(sightingOf),
         );
         const differences = compare(before, after)
           .filter(

@@ -1,7 +1,7 @@
 // What differs between two outlines, told as the lines that appeared, changed, moved or went.
 
 import { align } from './diff.js';
-import { bareLine, lineOf } from './lines.js';
+import { bareLine, lineOf, sightingOf } from './lines.js';
 import { hasIssuedRef, isRecycled } from './refs.js';
 import { isSecretField } from './secrets.js';
 import { valueOf } from './states.js';
@@ -153,9 +153,9 @@ function identityOf(element) {
  * @param {Remembered} was The same line before.
  * @returns {boolean} Whether the ref that the caller holds for this line no longer works.
  */
-function needsNewRef({ element }, was) {
+function needsNewRef(item, was) {
   if (!was.hadRef) return false;
-  return !hasIssuedRef(element) || isRecycled(element);
+  return !hasIssuedRef(item.element) || isRecycled(sightingOf(item));
 }
 
 /**

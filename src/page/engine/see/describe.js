@@ -1,9 +1,7 @@
 // One element as one line, as snapshots and messages show it.
 
-import { nameOf } from './names.js';
 import { inOnePass } from './pass.js';
-import { refOf, textLabel } from './refs.js';
-import { roleOf } from './roles.js';
+import { refOf, sight } from './refs.js';
 import { isSecretField } from './secrets.js';
 import { statesOf, valueOf } from './states.js';
 import { clip } from './strings.js';
@@ -17,14 +15,13 @@ export const MASK = '••••';
  */
 export function describe(element) {
   return inOnePass(() => {
-    const role = roleOf(element);
-    const name = nameOf(element, role);
+    const { role, name } = sight(element);
     const states = statesOf(element, role);
     return {
       role: role || element.localName.replace(/[^a-z\d-]/gi, ''),
-      name: clip(name || textLabel(element, role), 100) || undefined,
+      name: clip(name, 100) || undefined,
       states: states.length ? states : undefined,
-      ref: refOf(element, role, name),
+      ref: refOf({ element, role, name }),
     };
   });
 }

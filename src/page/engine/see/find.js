@@ -5,7 +5,7 @@ import { addressOf } from './addresses.js';
 import { lineOf } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
-import { refOf } from './refs.js';
+import { refOf, sight } from './refs.js';
 import { canonicalRole } from './roles.js';
 import { fold } from './strings.js';
 import { findText } from './text.js';
@@ -44,7 +44,7 @@ export function find(_call, { text, role }) {
     const places = findText(text);
     const lines = places
       .slice(0, MOST_MATCHES)
-      .map(({ element }) => ({ role: 'text', value: text, ref: refOf(element) }));
+      .map(({ element }) => ({ role: 'text', value: text, ref: refOf(sight(element)) }));
     return {
       text,
       matches: lines.map(line => ({ line })),
@@ -100,9 +100,7 @@ function matchOf(item, within, needle) {
   const line = inTail
     ? { role: 'text', value: `${item.name} ${item.tail}`, ref: undefined }
     : lineOf(item);
-  line.ref ??= refOf(
-    item.role === 'text' || inTail ? holderOf(item.element, needle) : item.element,
-  );
+  line.ref ??= refOf(sight(item.role === 'text' || inTail ? holderOf(item.element, needle) : item.element));
   const controls = item.children.filter(child => child.operable).slice(0, MOST_CONTROLS);
   return {
     line,

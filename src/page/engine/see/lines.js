@@ -1,7 +1,7 @@
 // Outline items in the form that the bridge receives.
 
 import { CONTROL_ROLES } from './roles.js';
-import { refOf } from './refs.js';
+import { refOf, sight } from './refs.js';
 
 /** @typedef {import('./items.js').Item} Item */
 
@@ -12,11 +12,16 @@ import { refOf } from './refs.js';
  */
 export function lineOf(item) {
   const line = bareLine(item);
-  const { element, role, name } = item;
-  // Other items go by a role and a name of our own making.
-  if (item.operable)
-    line.ref = CONTROL_ROLES.has(role) ? refOf(element, role, name) : refOf(element);
+  if (item.operable) line.ref = refOf(sightingOf(item));
   return line;
+}
+
+/**
+ * @param {Item} item
+ * @returns {import('./refs.js').Sighting} Only a control's line has its true role and name.
+ */
+export function sightingOf(item) {
+  return CONTROL_ROLES.has(item.role) ? item : sight(item.element);
 }
 
 /**

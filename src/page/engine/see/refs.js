@@ -30,30 +30,32 @@ const LOOK_AGAIN = 'take a new snapshot and use its refs';
  * @property {string[]} [earlierNames] Other names that it has had through our own actions.
  */
 
+/**
+ * An element with the role and the name that it is known by right now.
+ * @typedef {{ element: Element, role: string, name: string }} Sighting
+ */
+
 /** @type {WeakMap<Element, RefNumber>} */
 const refs = new WeakMap();
 /** @type {Subject | null} What was last acted on. Its label may follow after the reply has gone. */
 let lastUsed = null;
 
 /**
- * @param {Element} element
- * @param {string} [role] Its role and name, where they are at hand.
- * @param {string} [name]
+ * @param {Sighting} sighting
  * @returns {RefNumber} The ref that it had, unless it has become something else.
  */
-export function refOf(element, role = roleOf(element), name = nameOf(element, role)) {
-  const label = name || textLabel(element, role);
+export function refOf({ element, role, name }) {
   const known = refs.get(element);
-  if (known?.value && isStillItself(known.subject, element, role, label)) {
-    rebase(known.subject, element, label);
+  if (known?.value && isStillItself(known.subject, element, role, name)) {
+    rebase(known.subject, element, name);
     return known;
   }
   /** @type {Subject} */
   const subject = {
     element: new WeakRef(element),
     role,
-    name: label,
-    record: recordOf(element, label),
+    name,
+    record: recordOf(element, name),
     view: viewOf(element.ownerDocument),
   };
   // One that has no number yet may be waiting to be sent in this same reply.
@@ -72,12 +74,12 @@ export function hasIssuedRef(element) {
 }
 
 /**
- * @param {Element} element
+ * @param {Sighting} sighting
  * @returns {boolean} Whether its latest ref no longer stands for it.
  */
-export function isRecycled(element) {
+export function isRecycled({ element, role, name }) {
   const known = refs.get(element);
-  return known !== undefined && !matchesNow(known.subject, element);
+  return known !== undefined && !isStillItself(known.subject, element, role, name);
 }
 
 /**
@@ -105,9 +107,9 @@ export function staleRef(number) {
   const was = [`e${number} was `, ...account(subject.role, subject.name, subject.record)];
   const element = attachedElement(subject);
   if (!element) return new PageError('stale_ref', [...was, ', which is gone'], LOOK_AGAIN);
-  const role = roleOf(element);
+  const { role, name } = sight(element);
   const record = subject.record && recordAgain(element, subject.record);
-  const now = account(role, nameOf(element, role) || textLabel(element, role), record);
+  const now = account(role, name, record);
   const view = viewOf(element.ownerDocument);
   if (view.heading !== subject.view.heading) now.push(' under ', { quote: view.heading });
   return new PageError(
@@ -120,25 +122,34 @@ export function staleRef(number) {
 /**
  * Lets refs follow what our own action did to their labels, as from Play to Pause.
  * @param {Element | null} actedOn
- * @param {Element[]} changed The elements whose lines the action changed.
+ * @param {Sighting[]} controls As they are after the action.
  */
-export function followAction(actedOn, changed) {
+export function followAction(actedOn, controls) {
   lastUsed = (actedOn && refs.get(actedOn)?.subject) ?? null;
   const edited = actedOn && FIELD_ROLES.has(roleOf(actedOn)) ? actedOn : null;
-  for (const element of actedOn ? [actedOn, ...changed] : changed) {
+  for (const { element, role, name } of controls) {
     /** @type {Subject | undefined} */
     const subject = refs.get(element)?.subject;
-    const role = roleOf(element);
-    if (subject?.role !== role || !element.isConnected) continue;
-    const name = nameOf(element, role) || textLabel(element, role);
+    if (subject?.role !== role || hasChangedView(subject, element)) continue;
     const { record } = subject;
-    const inPlace = !record || isListUnchanged(record, recordAgain(element, record));
-    const follows =
-      record && !record.bare
-        ? edited && inPlace && flatContains(rowOf(element, record), edited)
-        : inPlace && !record && name.split(' ', 1)[0] === subject.name.split(' ', 1)[0];
-    if (follows || isStillItself(subject, element, role, name)) rebase(subject, element, name);
+    const isOurs = record
+      ? edited !== null &&
+        flatContains(rowOf(element, record), edited) &&
+        isListUnchanged(record, recordAgain(element, record))
+      : name !== subject.name && name.split(' ', 1)[0] === subject.name.split(' ', 1)[0];
+    if (isOurs || (subject === lastUsed && isStillItself(subject, element, role, name))) {
+      rebase(subject, element, name);
+    }
   }
+}
+
+/**
+ * @param {Element} element
+ * @returns {Sighting}
+ */
+export function sight(element) {
+  const role = roleOf(element);
+  return { element, role, name: nameOf(element, role) || textLabel(element, role) };
 }
 
 /**
@@ -146,8 +157,8 @@ export function followAction(actedOn, changed) {
  * @param {Element} element
  */
 function matchesNow(subject, element) {
-  const role = roleOf(element);
-  return isStillItself(subject, element, role, nameOf(element, role) || textLabel(element, role));
+  const { role, name } = sight(element);
+  return isStillItself(subject, element, role, name);
 }
 
 /**
@@ -214,7 +225,7 @@ function withoutCounts(name) {
  * @param {string} role
  * @returns {string} What a nameless element goes by. A container's content may change freely.
  */
-export function textLabel(element, role) {
+function textLabel(element, role) {
   const isContainer = role
     ? !/^(listitem|row|paragraph|article)$/.test(role)
     : element.scrollHeight > element.clientHeight + 40;
