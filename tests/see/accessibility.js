@@ -10,7 +10,11 @@ const ROLES = new Map([
   ['DisclosureTriangleGrouped', 'button'],
 ]);
 
-const squeeze = text => text.replace(/[\u00ad\u200b]/g, '').replace(/\s+/g, ' ').trim();
+const squeeze = text =>
+  text
+    .replace(/[\u00ad\u200b]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 const unspaced = text => squeeze(text).replaceAll(' ', '').toLowerCase();
 
 /** Resolves with how many named controls Chromium has, and the controls and text that we lack. */
@@ -20,7 +24,8 @@ export async function compareWithChromium(host) {
   const named = nodes.filter(node => !node.ignored && squeeze(node.name?.value ?? ''));
 
   const ours = new Map();
-  for (const { role, name } of lines) ours.set(`${role} ${name}`, (ours.get(`${role} ${name}`) ?? 0) + 1);
+  for (const { role, name } of lines)
+    ours.set(`${role} ${name}`, (ours.get(`${role} ${name}`) ?? 0) + 1);
   const controls = named
     .filter(node => ROLES.has(node.role.value))
     .map(node => `${ROLES.get(node.role.value)} ${squeeze(node.name.value)}`);
@@ -28,6 +33,8 @@ export async function compareWithChromium(host) {
 
   const ourText = unspaced(lines.map(({ name = '', value = '' }) => name + value).join(''));
   const texts = named.filter(node => node.role.value === 'StaticText').map(node => node.name.value);
-  const lostText = texts.filter(text => /[\p{L}\p{N}]/u.test(text) && !ourText.includes(unspaced(text)));
+  const lostText = texts.filter(
+    text => /[\p{L}\p{N}]/u.test(text) && !ourText.includes(unspaced(text)),
+  );
   return { controls: controls.length, missing, lostText, lines };
 }

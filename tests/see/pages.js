@@ -41,8 +41,18 @@ function serveGovuk(site) {
   return [0, 1, 2].map(page => {
     const body = examples.filter((_, index) => index % 3 === page).flat();
     const html = `<html lang="en"><link rel="stylesheet" href="/govuk/govuk-frontend.min.css">
-      <body class="js-enabled govuk-frontend-supported">${body.map(each => each.html).join('\n')}
+      <body class="js-enabled govuk-frontend-supported">${body.map(withOwnIds).join('\n')}
       <script type="module">import { initAll } from '/govuk/govuk-frontend.min.js'; initAll();</script>`;
     return site.page(`/govuk-${page}`, html, LOCAL_ONLY);
   });
+}
+
+/** Each example was written to have a page to itself. */
+function withOwnIds({ html }, index) {
+  const references =
+    / (id|for|aria-labelledby|aria-describedby|aria-controls|data-aria-controls)="([^"]*)"/g;
+  return html.replace(
+    references,
+    (_, name, ids) => ` ${name}="${ids.replace(/\S+/g, `n${index}-$&`)}"`,
+  );
 }

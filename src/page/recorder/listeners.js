@@ -4,20 +4,14 @@
 
 import { apply, arrival, wrap } from './natives.js';
 
-const POINTER_EVENTS = [
-  'click',
-  'dblclick',
-  'contextmenu',
-  'mousedown',
-  'mouseup',
-  'mouseenter',
-  'mouseover',
-  'pointerdown',
-  'pointerup',
-  'pointerenter',
-];
-
+const PRESS_EVENTS = 'click dblclick contextmenu mousedown mouseup pointerdown pointerup'.split(
+  ' ',
+);
+const POINTER_EVENTS = [...PRESS_EVENTS, 'mouseenter', 'mouseover', 'pointerenter', 'pointerover'];
 const HANDLERS = ['onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseenter'];
+/** With more text than this, something that only notices the pointer is no trigger for a tooltip. */
+const LONGEST_HOVER_TEXT = 40;
+const MOST_NOTED = 30;
 
 /** Where Svelte and Solid keep a handler that a listener on the root calls for them. */
 const DELEGATED = /^(__|\$\$)(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/;
@@ -26,14 +20,22 @@ const REACT_HANDLERS = /^on(Click|DoubleClick|ContextMenu|(Mouse|Pointer)(Down|U
 /** The engine knows these for controls without asking. */
 const NATIVE_CONTROLS = /^(button|input|select|textarea|option|summary|html|body)$/;
 
-/** @type {WeakMap<object, number>} How many pointer listeners each target has. */
-const counts = new WeakMap();
+/** @type {WeakMap<object, string[]>} The type of each pointer listener that a target has. */
+const listeners = new WeakMap();
 
-/** Starts counting listeners. DevTools lends a late recorder its way to find the earlier ones. */
+/** Starts noting listeners. DevTools lends a late recorder its way to find the earlier ones. */
 export function watchListeners() {
-  if (arrival.late && typeof getEventListeners === 'function') countExisting(document);
-  wrap(EventTarget.prototype, 'addEventListener', counting(1));
-  wrap(EventTarget.prototype, 'removeEventListener', counting(-1));
+  if (arrival.late && typeof getEventListeners === 'function') noteExisting(document);
+  wrap(
+    EventTarget.prototype,
+    'addEventListener',
+    noting((types, type) => [...types, type].slice(-MOST_NOTED)),
+  );
+  wrap(
+    EventTarget.prototype,
+    'removeEventListener',
+    noting((types, type) => types.filter((_, at) => at !== types.indexOf(type))),
+  );
 }
 
 /**
@@ -48,24 +50,25 @@ export function listeningIn(root) {
 }
 
 /**
- * @param {number} step
+ * @param {(types: string[], type: string) => string[]} change
  * @returns {Parameters<typeof wrap>[2]}
  */
-function counting(step) {
+function noting(change) {
   return (original, target, args) => {
     apply(original, target, args);
     if (!target || !args[1] || !POINTER_EVENTS.includes(args[0])) return;
-    counts.set(target, Math.max(0, (counts.get(target) ?? 0) + step));
+    listeners.set(target, change(listeners.get(target) ?? [], args[0]));
   };
 }
 
 /** @param {Document | ShadowRoot} root */
-function countExisting(root) {
+function noteExisting(root) {
   for (const element of root.querySelectorAll('*')) {
-    const listeners = getEventListeners(element);
-    const count = POINTER_EVENTS.reduce((sum, type) => sum + (listeners[type]?.length ?? 0), 0);
-    if (count) counts.set(element, count);
-    if (element.shadowRoot) countExisting(element.shadowRoot);
+    const types = Object.keys(getEventListeners(element)).filter(type =>
+      POINTER_EVENTS.includes(type),
+    );
+    if (types.length) listeners.set(element, types);
+    if (element.shadowRoot) noteExisting(element.shadowRoot);
   }
 }
 
@@ -82,8 +85,10 @@ function reactsToPointer(element) {
   }
   // A framework's root listens for everything, on behalf of what it holds.
   if (keys.some(key => key.startsWith('_reactListening'))) return false;
-  const count = counts.get(element) ?? 0;
-  if (count > 0) return count < POINTER_EVENTS.length - 1;
+  const types = listeners.get(element);
+  if (types?.some(type => PRESS_EVENTS.includes(type)))
+    return !PRESS_EVENTS.every(type => types.includes(type));
+  if (types?.length && element.textContent.trim().length <= LONGEST_HOVER_TEXT) return true;
   if (keys.some(key => DELEGATED.test(key) && element[key]) || hasDelegatedSymbol(element))
     return true;
   // Reading a handler that was given as an attribute would compile it, and could throw in the page.

@@ -100,7 +100,9 @@ function matchOf(item, within, needle) {
   const line = inTail
     ? { role: 'text', value: `${item.name} ${item.tail}`, ref: undefined }
     : lineOf(item);
-  line.ref ??= refOf(sight(item.role === 'text' || inTail ? holderOf(item.element, needle) : item.element));
+  line.ref ??= refOf(
+    sight(item.role === 'text' || inTail ? holderOf(item.element, needle) : item.element),
+  );
   const controls = item.children.filter(child => child.operable).slice(0, MOST_CONTROLS);
   return {
     line,

@@ -18,6 +18,8 @@ export class Item {
   children = [];
   /** It gets a ref. */
   operable = false;
+  /** It has the role of a control in its own right. */
+  isControl = false;
   /** It says more about its parent, and is no part of the page's content. */
   detail = false;
   depth = 0;
@@ -46,6 +48,9 @@ export function withoutEcho(items, said) {
     if (item.tail && holds(said, item.tail)) item.tail = '';
     if (item.operable || item.detail) return item;
     const text = item.name || item.value;
+    // Of "1.2. Install" in a link named "Install", only the number is new.
+    const rest = item.role === 'text' && text.includes(said) ? text.replace(said, '').trim() : '';
+    if (rest && !/\p{L}/u.test(rest)) item.value = rest;
     if (text && !holds(said, text)) return item;
     return withoutEcho(item.children, said);
   });

@@ -1,6 +1,5 @@
 // Outline items in the form that the bridge receives.
 
-import { CONTROL_ROLES } from './roles.js';
 import { refOf, sight } from './refs.js';
 
 /** @typedef {import('./items.js').Item} Item */
@@ -21,7 +20,7 @@ export function lineOf(item) {
  * @returns {import('./refs.js').Sighting} Only a control's line has its true role and name.
  */
 export function sightingOf(item) {
-  return CONTROL_ROLES.has(item.role) ? item : sight(item.element);
+  return item.isControl ? item : sight(item.element);
 }
 
 /**

@@ -209,11 +209,25 @@ function childrenText(element, naming, showsText) {
   const add = node => {
     if (naming.nodesLeft-- <= 0) return;
     if (isElement(node)) text += textOf(node, naming);
-    else if (showsText && node.nodeType === Node.TEXT_NODE) text += node.nodeValue;
+    else if (showsText && node.nodeType === Node.TEXT_NODE)
+      text += inCase(node.nodeValue ?? '', element);
   };
   const slotted = isTag(element, 'slot') ? element.assignedNodes() : [];
   slotted.forEach(add);
   let node = slotted.length ? null : firstChildOf(element.shadowRoot ?? element);
   for (; node && naming.nodesLeft > 0; node = nextSiblingOf(node)) add(node);
   return text;
+}
+
+/**
+ * @param {string} text
+ * @param {Element} element
+ * @returns {string} The text in the letter case that the element draws it in.
+ */
+function inCase(text, element) {
+  const { textTransform } = getComputedStyle(element);
+  if (textTransform === 'uppercase') return text.toUpperCase();
+  if (textTransform === 'lowercase') return text.toLowerCase();
+  if (textTransform !== 'capitalize') return text;
+  return text.replace(/(?<![\p{L}\d'’_])\p{Ll}/gu, letter => letter.toUpperCase());
 }

@@ -19,7 +19,7 @@ import {
 import { generatedText, nameOf } from './names.js';
 import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, roleOf, setOf } from './roles.js';
 import { statesOf, validationMessage } from './states.js';
-import { squeeze } from './strings.js';
+import { squeeze, withoutIcons } from './strings.js';
 import { isMuted, isStyledInput, isVisible } from './visibility.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
 
@@ -39,6 +39,9 @@ const NAMED_GROUPS = setOf(
 const EMBEDS = setOf('iframe frame video audio canvas embed object');
 /** With more lines than this, something that only listens is a container. */
 const MOST_CARD_ITEMS = 12;
+
+/** Sets a word off from the box before it, but not punctuation. */
+const SOFT_SPACE = '\v';
 
 export class Outline extends Walk {
   /** @type {(Document | ShadowRoot)[]} The trees that the walk entered. */
@@ -114,7 +117,7 @@ export class Outline extends Walk {
 
     this.#cursor = outerCursor;
     if (flow === 'block') this.#endText();
-    else if (flow === 'spaced') this.#pending += ' ';
+    else if (flow === 'spaced') this.#pending += SOFT_SPACE;
   }
 
   /** @param {Document | ShadowRoot} root */
@@ -125,8 +128,8 @@ export class Outline extends Walk {
 
   #endText() {
     const box = this.#pendingBox;
-    const text = box ? squeeze(this.#pending) : '';
-    if (this.#link) this.#link.tail = text;
+    const text = box ? squeeze(this.#pending.replace(/\v+(?=[.,;:)])/g, '')) : '';
+    if (this.#link) this.#link.tail = /^[.,;]$/.test(text) ? '' : text;
     else if (box && text) this.#items.push(Object.assign(new Item('text', box), { value: text }));
     this.#pending = '';
     this.#pendingBox = this.#link = null;
@@ -166,7 +169,7 @@ export class Outline extends Walk {
     const isEditor = role === 'textbox' || role === 'searchbox';
     const rest = isEditor ? operableIn(inside) : withoutEcho(inside, item.name);
     adopt(item, rest.concat(item.children));
-    if (!item.name && !inside.length) {
+    if (!inside.length && !withoutIcons(item.name)) {
       if (role === 'link' && !isVisible(element)) return;
       addDetail(item, box, 'hint', hintOf(element));
     }
@@ -337,6 +340,7 @@ function groupItem(box, role, operable) {
 function controlItem(box, role) {
   const { element, tag } = box;
   const item = groupItem(box, role, true);
+  item.isControl = true;
   if (tag !== 'input' && !FIELD_ROLES.has(role)) return item;
   item.value = shownValue(element, role);
   const placeholder = squeeze(element.getAttribute('placeholder') ?? '');
@@ -402,7 +406,7 @@ function clickable(box, role, sign, inside) {
     drag: 'draggable',
     focus: 'focusable',
   };
-  const item = groupItem(box, role === 'img' ? role : kind[sign], true);
+  const item = groupItem(box, role === 'img' ? role : box.tag === 'a' ? 'link' : kind[sign], true);
   const [first] = inside;
   if (!item.name && areBrief(inside)) {
     item.name = textIn(inside);

@@ -40,8 +40,17 @@ export function withoutNumbers(text) {
 /**
  * @param {string} whole
  * @param {string} part
- * @returns {boolean} Whether `whole` holds `part`, however the two are spaced.
+ * @returns {boolean} Whether `whole` holds `part`, whatever their spacing and case.
  */
 export function holds(whole, part) {
-  return whole.includes(part) || whole.replaceAll(' ', '').includes(part.replaceAll(' ', ''));
+  const bare = (/** @type {string} */ text) => text.replaceAll(' ', '').toLowerCase();
+  return whole.includes(part) || bare(whole).includes(bare(part));
+}
+
+/**
+ * @param {string} name
+ * @returns {string} Without the characters that only an icon font gives a meaning.
+ */
+export function withoutIcons(name) {
+  return squeeze(name.replace(/\p{Co}/gu, ''));
 }

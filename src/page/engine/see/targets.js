@@ -8,7 +8,7 @@ import { inOnePass, oncePerPass } from './pass.js';
 import { piecesOf, recordOf } from './records.js';
 import { liveElement, staleRef } from './refs.js';
 import { CONTROL_ROLES, FIELD_ROLES, canonicalRole, roleOf } from './roles.js';
-import { clip, fold, squeeze } from './strings.js';
+import { clip, fold, withoutIcons } from './strings.js';
 import { findText, isWholeWords } from './text.js';
 import { isSetAside, isShown } from './visibility.js';
 
@@ -164,12 +164,12 @@ function roleReadings(role, name) {
  */
 function nameReadings(candidates, wanted) {
   const named = oncePerPass(() =>
-    candidates().map(element => ({ element, name: nameOf(element) })),
+    candidates().map(element => ({ element, name: withoutIcons(nameOf(element)) })),
   );
   /** @param {(name: string) => boolean} test */
   const reading = test => () =>
     named(undefined).flatMap(({ element, name }) => (name && test(name) ? element : []));
-  const [literal, folded] = [squeeze(wanted), fold(wanted)];
+  const [literal, folded] = [withoutIcons(wanted), fold(withoutIcons(wanted))];
   return {
     // Labels often end in a colon, or in the star of a required field.
     exact: [
