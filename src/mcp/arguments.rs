@@ -48,38 +48,39 @@ fn invocation(
     arguments: &Object,
     surroundings: &dyn Surroundings,
 ) -> Result<Invocation> {
-    let arguments: Object =
-        arguments.iter().filter_map(|(name, value)| names::translate(spec, name, value)).collect();
-    let mut given: Vec<(&str, &Param, &Value)> = Vec::new();
-    for (name, value) in arguments.iter().filter(|(_, value)| !value.is_null()) {
-        given.push((name, names::find(spec, name).ok_or_else(|| unknown(spec, name))?, value));
-    }
-    // Some models fill in every property. An empty text counts only where it can be the point of the
-    // call, as in clearing a field, and where no other name of that parameter says more.
-    let is_blank = |value: &Value| value.as_str() == Some("");
-    given.retain(|(_, param, value)| !is_blank(value) || may_be_empty(param));
-    given.sort_by_key(|(.., value)| is_blank(value));
-
-    let mut args = Args::new(surroundings);
-    for (at, (name, param, value)) in given.iter().enumerate() {
-        match given[..at].iter().find(|(_, earlier, _)| earlier.name == param.name) {
-            Some((.., same)) if same == value || is_blank(value) => {}
+    let mut given: Vec<(String, &Param, Vec<String>)> = Vec::new();
+    for (name, value) in
+        arguments.iter().filter_map(|(name, value)| names::translate(spec, name, value))
+    {
+        let Some((param, texts)) = read(spec, &name, &value)? else { continue };
+        match given.iter_mut().find(|(_, earlier, _)| earlier.name == param.name) {
+            None => given.push((name, param, texts)),
+            Some((.., earlier)) if *earlier == texts || texts == [""] => {}
+            Some((.., earlier)) if *earlier == [""] => *earlier = texts,
             Some((other, ..)) => {
                 return Err(Error::usage(
                     format!("{other} and {name} disagree"),
                     "give one of them",
                 ));
             }
-            None => texts(name, param.kind, value)?
-                .into_iter()
-                .try_for_each(|text| args.push(param, text))?,
         }
+    }
+    let mut args = Args::new(surroundings);
+    for (_, param, texts) in given {
+        texts.into_iter().try_for_each(|text| args.push(param, text))?;
     }
     Invocation::new(spec, args)
 }
 
-fn may_be_empty(param: &Param) -> bool {
-    param.place != Place::Flag && param.is_called("value")
+/// One argument's parameter and values, or `None` if it says nothing. Some models fill in every
+/// property, so an empty text counts only where it can be the point, as in clearing a field.
+fn read(spec: &Spec, name: &str, value: &Value) -> Result<Option<(&'static Param, Vec<String>)>> {
+    let param = names::find(spec, name).ok_or_else(|| unknown(spec, name))?;
+    let may_be_empty = param.place != Place::Flag && param.is_called("value");
+    if value.is_null() || (value == "" && !may_be_empty) {
+        return Ok(None);
+    }
+    Ok(Some((param, texts(name, param.kind, value)?)).filter(|(_, texts)| !texts.is_empty()))
 }
 
 /// The value as the command line would spell it. `Args::push` then checks it against the table.
@@ -135,6 +136,9 @@ fn command_line(arguments: &Object, surroundings: &dyn Surroundings) -> Result<P
         let message = format!("`{}` is not offered over MCP", spec.name);
         return Err(Error::new(Code::Unsupported, message, "run it in a shell"));
     }
+    if words::has_switch(&line, "--json") {
+        return Err(Error::usage("a tool's result is text", "leave out --json"));
+    }
     match words::parse(&line, surroundings)? {
         Parsed::Run(invocation) => match &invocation.task {
             Task::Terminal(terminal::Task::Help { topic }) => {
@@ -158,16 +162,15 @@ fn line_words(arguments: &Object) -> Result<Vec<String>> {
         line.extend(texts("args", Kind::List, more)?);
     }
     let Some((_, spec)) = words::find_command(&line)? else { return Ok(line) };
-    for (name, value) in arguments {
-        if matches!(name.as_str(), "command" | "args") || value.is_null() || value == "" {
-            continue;
-        }
-        let param = names::find(spec, name).ok_or_else(|| unknown(spec, name))?;
-        let flags = texts(name, param.kind, value)?.into_iter().map(|text| match param.kind {
+    let mut flags = Vec::new();
+    for (name, value) in arguments.iter().filter(|(name, _)| *name != "command" && *name != "args")
+    {
+        let Some((param, texts)) = read(spec, name, value)? else { continue };
+        flags.extend(texts.iter().map(|text| match param.kind {
             Kind::Switch => format!("--{}", param.name),
             _ => format!("--{}={text}", param.name),
-        });
-        line.splice(..0, flags);
+        }));
     }
+    line.splice(..0, flags);
     Ok(line)
 }

@@ -3,6 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+/// The answers to a batch are held until the last is ready.
+const LARGEST_BATCH: usize = 256;
+
 pub type Object = Map<String, Value>;
 
 #[derive(Debug, PartialEq)]
@@ -55,7 +58,7 @@ impl Fault {
 pub fn parse(line: &[u8]) -> Line {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
     match serde_json::from_slice(line) {
-        Ok(Value::Array(batch)) if !batch.is_empty() => {
+        Ok(Value::Array(batch)) if (1..=LARGEST_BATCH).contains(&batch.len()) => {
             Line::Batch(batch.into_iter().map(message).collect())
         }
         Ok(value) => Line::One(message(value)),
@@ -87,7 +90,8 @@ fn message(value: Value) -> Message {
         fault: Fault::new(code, cause),
     };
     let Value::Object(mut fields) = value else {
-        return invalid(None, Fault::BAD_REQUEST, "a message is an object");
+        let cause = format!("a line is a message object, or an array of 1 to {LARGEST_BATCH}");
+        return invalid(None, Fault::BAD_REQUEST, &cause);
     };
     let id = fields.remove("id");
     let method = match fields.remove("method") {
@@ -149,6 +153,7 @@ mod tests {
     #[test]
     fn lines() {
         let deep = "[".repeat(100_000);
+        let crowded = format!("[{}1]", "1,".repeat(LARGEST_BATCH));
         for (line, expected) in [
             (r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#, "ping 0"),
             ("\u{feff}{\"jsonrpc\":\"2.0\",\"id\":\"\",\"method\":\"a\"}\r\n", "a \"\""),
@@ -160,6 +165,7 @@ mod tests {
             ("Content-Length: 2", "-32700 null"),
             (&deep, "-32700 null"),
             (r#"{"jsonrpc":"2.0","method":"a","params":{"b":"\ud83d"},"id":4}"#, "-32700 4"),
+            (&crowded, "-32600 null"),
             ("[]", "-32600 null"),
             (r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#, "-32600 null"),
             (r#"{"jsonrpc":"2.0","id":1.5,"method":"ping"}"#, "-32600 null"),

@@ -1,9 +1,9 @@
 //! The calls in flight, and when each may start.
 //!
 //! Agents send several calls in one turn and mean them in order: fill, fill, click. So calls to one
-//! tab keep their order, except that reads overlap each other and a wait holds nobody up.
+//! tab keep their order, except that a wait holds nobody up. Even a read may open a page first.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -12,7 +12,6 @@ use super::arguments::{self, Lane};
 use super::message::{self, Fault};
 use super::protocol::Call;
 use crate::client::Client;
-use crate::command::Effect;
 
 const MOST_IN_FLIGHT: usize = 1024;
 /// A quarter of the connections that a bridge takes.
@@ -31,21 +30,13 @@ pub struct Start {
     pub client: Client,
 }
 
-/// In rising order of how much a call holds up those behind it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Hold {
-    Wait,
-    Read,
-    Change,
-}
-
 /// `T` is whatever the response needs beside the id.
 struct Entry<T> {
     ticket: Ticket,
     /// Taken by a cancellation, after which nothing more may be said of the call.
     addressee: Option<(Value, T)>,
     lane: Lane,
-    hold: Hold,
+    is_wait: bool,
     /// Taken when it starts.
     call: Option<Call>,
     running: Option<(Client, Instant)>,
@@ -78,17 +69,12 @@ impl<T> Queue<T> {
 
     pub fn push(&mut self, id: Value, mut call: Call, context: T) {
         let (lane, spec) = arguments::preview(&call);
-        let hold = match spec {
-            Some(spec) if spec.name == "wait" => Hold::Wait,
-            Some(spec) if spec.effect == Effect::Reads && !call.tool.pins() => Hold::Read,
-            _ => Hold::Change,
-        };
         self.last_ticket += 1;
         self.entries.push(Entry {
             ticket: self.last_ticket,
             addressee: Some((id, context)),
             lane,
-            hold,
+            is_wait: spec.is_some_and(|spec| spec.name == "wait"),
             progress_token: call.progress_token.take(),
             call: Some(call),
             running: None,
@@ -99,14 +85,13 @@ impl<T> Queue<T> {
 
     pub fn start_ready(&mut self) -> Vec<Start> {
         let running = self.entries.iter().filter(|entry| entry.running.is_some()).count();
-        let (mut starts, mut ahead) = (Vec::new(), HashMap::new());
+        let (mut starts, mut held) = (Vec::new(), HashSet::new());
         for entry in &mut self.entries {
-            let before = ahead.entry(&entry.lane).or_insert(Hold::Wait);
-            let is_free = *before == Hold::Wait || (*before).max(entry.hold) == Hold::Read;
-            *before = entry.hold.max(*before);
-            if let Some(call) =
-                entry.call.take_if(|_| is_free && running + starts.len() < MOST_RUNNING)
-            {
+            let may_start = !held.contains(&entry.lane) && running + starts.len() < MOST_RUNNING;
+            if !entry.is_wait {
+                held.insert(&entry.lane);
+            }
+            if let Some(call) = entry.call.take_if(|_| may_start) {
                 let client = Client::new();
                 entry.running = Some((client.clone(), Instant::now()));
                 starts.push(Start { ticket: entry.ticket, call, client });
@@ -147,7 +132,7 @@ impl<T> Queue<T> {
     /// Whether nothing is left that is worth staying for, now that the input has `ended`.
     pub fn is_done_with(&self, ended: Instant) -> bool {
         self.entries.iter().all(|entry| {
-            let time = if entry.hold == Hold::Wait { LAST_WAIT_TIME } else { LAST_CALL_TIME };
+            let time = if entry.is_wait { LAST_WAIT_TIME } else { LAST_CALL_TIME };
             entry.running.as_ref().is_none_or(|(_, since)| ended.max(*since).elapsed() > time)
         })
     }
