@@ -8,7 +8,7 @@ use serde_json::json;
 use super::actions::await_load;
 use super::sources::{self, Sources};
 use super::{Context, Page};
-use crate::command::debug::BuildError;
+use crate::command::debug::{BuildError, NEEDS_RELOAD};
 use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
 use crate::sync::lock;
@@ -51,6 +51,8 @@ struct Server {
     /// The names of the files that the page has loaded, where the server serves them one by one.
     modules: Option<Vec<String>>,
     error: Option<BuildError>,
+    /// The framework could not apply the last update.
+    stuck: bool,
 }
 
 impl Context<'_> {
@@ -117,6 +119,7 @@ fn follow(page: &Page, deadline: &Deadline) -> Result<Option<Server>> {
     let (mut document, mut updated) = (known_document(page), false);
     let mut edited: Option<Option<Instant>> = None;
     loop {
+        let asked = Instant::now();
         let Sighting { server, is_final } =
             page.call("followUpdate", &json!({ "waitMs": FOLLOW_SLICE_MS }))?;
         let before = std::mem::replace(&mut document, known_document(page));
@@ -137,7 +140,7 @@ fn follow(page: &Page, deadline: &Deadline) -> Result<Option<Server>> {
         // Spans of time are compared, since the page may be on another machine's clock.
         let is_unheard =
             |age: Duration| age < NOTICE_TIME && age.as_secs_f64() * 1e3 < server.silent_ms;
-        let awaits_notice = server.connected && edited.is_some_and(|at| is_unheard(at.elapsed()));
+        let awaits_notice = server.connected && edited.is_some_and(|at| is_unheard(asked - at));
         if !(server.updating || awaits_notice) || deadline.has_passed() {
             return Ok(Some(Server { updated, ..server }));
         }
@@ -157,5 +160,6 @@ fn bad_news(page: &Page, server: &Server) -> Option<String> {
             server.name
         ));
     }
-    server.error.as_ref().map(|error| Sources::new(page).summarise(error).to_string())
+    let error = server.error.as_ref().map(|error| Sources::new(page).summarise(error).to_string());
+    error.or_else(|| server.stuck.then(|| NEEDS_RELOAD.to_owned()))
 }

@@ -13,6 +13,8 @@ const LEVELS: &[&str] = &["debug", "log", "info", "warning", "warn", "error"];
 const LARGEST_MOCK_BODY: usize = 1_000_000;
 const LONGEST_MOCK_DELAY_MS: u64 = 600_000;
 
+pub const NEEDS_RELOAD: &str = "the last hot update could not be applied; run `reload`";
+
 const FILTER: Param = Param::flag("filter", Kind::Text, "Only entries that hold this text");
 const CLEAR: Param = Param::switch("clear", "Empty the list after printing it");
 
@@ -298,6 +300,8 @@ pub struct Verdict {
     pub late: bool,
     pub blank: bool,
     pub build_error: Option<BuildError>,
+    /// The framework could not apply the last hot update.
+    pub needs_reload: bool,
     pub lost_server: bool,
     #[serde(flatten)]
     pub faults: Faults,
@@ -309,9 +313,10 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn findings(&self) -> usize {
-        let single =
-            [self.blank, self.lost_server, self.build_error.is_some(), self.overflow.is_some()];
-        single.into_iter().filter(|found| *found).count()
+        let flags = [self.blank, self.needs_reload, self.lost_server];
+        flags.into_iter().filter(|found| *found).count()
+            + self.build_error.iter().count()
+            + self.overflow.iter().count()
             + self.faults.count()
             + self.broken_images.len()
             + self.missing_texts.len()

@@ -4,7 +4,7 @@ use super::activity::{self, LONGEST_URL};
 use super::paging;
 use crate::command::activity::{ConsoleEntry, Level, Origin, RequestEntry, inline};
 use crate::command::debug::{
-    Body, ComponentChain, Exchange, Log, MockRule, Mocks, Profile, Reply, Verdict,
+    Body, ComponentChain, Exchange, Log, MockRule, Mocks, NEEDS_RELOAD, Profile, Reply, Verdict,
 };
 use crate::command::{Budget, Result, plain, quote};
 
@@ -120,6 +120,7 @@ fn verdict(verdict: &Verdict) -> Vec<String> {
     let mut lines = vec![format!("{outcome}: {title} {url}{device}")];
     lines.extend(verdict.build_error.iter().map(ToString::to_string));
     lines.extend(verdict.lost_server.then(|| "the dev server has gone away".to_owned()));
+    lines.extend(verdict.needs_reload.then(|| NEEDS_RELOAD.to_owned()));
     lines.extend(verdict.blank.then(|| "the page is blank".to_owned()));
     lines.extend(activity::faults(&verdict.faults));
     let image = |url: &String| format!("broken image: {}", inline(url, LONGEST_URL));

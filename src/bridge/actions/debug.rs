@@ -12,6 +12,7 @@ use crate::command::debug::{
     Command, ComponentChain, ComponentUse, Exchange, Log, MockChange, MockRule, Mocks, Reply,
     Verdict, Verification,
 };
+use crate::command::navigate::Command::Reload;
 use crate::command::view::Emulation;
 use crate::command::{Code, Error, Line, Result, Target};
 use crate::page;
@@ -132,7 +133,14 @@ fn verify(context: &Context, wanted: &Verification) -> Result<Verdict> {
         }
         // Its news is part of the verdict.
         updates::catch_up(&page)?;
-        page.call::<Verdict>("checkHealth", wanted)
+        let verdict: Verdict = page.call("checkHealth", wanted)?;
+        if !(verdict.blank && verdict.needs_reload) {
+            return Ok(verdict);
+        }
+        // Vue stays broken after a fix. A blank page has no state to lose.
+        context.note("reloaded: the last hot update could not be applied".to_owned());
+        navigate::run(context, Reload { hard: false })?;
+        page.call("checkHealth", wanted)
     };
     let mut verdict = match &wanted.device {
         None => check()?,

@@ -7,16 +7,20 @@ pub fn summarise(error: &BuildError) -> BuildError {
     let text = without_colours(&error.message);
     let mentioned = text.split(|c: char| c.is_whitespace() || c == '─').find_map(place);
     let (file, line) = match (&error.file, error.line, mentioned) {
-        (Some(file), Some(line), _) => (Some(file.clone()), Some(line)),
-        (.., Some((file, line))) => (Some(file.to_owned()), Some(line)),
-        (file, _, None) => (file.clone(), bracketed_line(&text)),
+        (Some(file), Some(line), _) => (Some(file.as_str()), Some(line)),
+        (.., Some((file, line))) => (Some(file), Some(line)),
+        (file, line, None) => (
+            file.as_deref().or_else(|| text.lines().map(str::trim).find(|line| is_path(line))),
+            line.or_else(|| bracketed_line(&text)),
+        ),
     };
-    let prose = text.lines().map(str::trim).take_while(|line| !line.starts_with("Import trace"));
-    let prose =
-        prose.filter(|line| !line.is_empty() && !is_code_frame(line) && !is_only_a_place(line));
+    let lines = text.lines().map(str::trim).take_while(|line| !line.starts_with("Import trace"));
+    let prose = lines.map(without_leading_place).filter(|line| {
+        !(line.is_empty() || is_code_frame(line) || is_path(line) || line.starts_with("http"))
+    });
     let mut sentences: Vec<_> = prose.take(3).collect();
     sentences.dedup();
-    BuildError { message: sentences.join(" "), file, line }
+    BuildError { message: sentences.join(" "), file: file.map(str::to_owned), line }
 }
 
 fn without_colours(text: &str) -> String {
@@ -39,9 +43,15 @@ fn bracketed_line(text: &str) -> Option<u32> {
     end.split_once(':')?.0.parse().ok()
 }
 
-fn is_only_a_place(line: &str) -> bool {
-    !line.contains(' ')
-        && (place(line).is_some() || line.starts_with("./") || line.starts_with("http"))
+fn without_leading_place(line: &str) -> &str {
+    let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+    if place(first).is_some() { rest } else { line }
+}
+
+fn is_path(line: &str) -> bool {
+    line.starts_with('/')
+        || line.starts_with("./")
+        || line.get(1..3).is_some_and(|s| matches!(s, ":/" | ":\\"))
 }
 
 fn is_code_frame(line: &str) -> bool {
@@ -75,6 +85,13 @@ mod tests {
                 "Unexpected token (7:2)",
                 ("/a/B.vue", 7),
             ),
+            (
+                "Unexpected token (6:1)\n\n/a/B.vue\n6 | }",
+                None,
+                "Unexpected token (6:1)",
+                ("/a/B.vue", 6),
+            ),
+            ("/a/C.svelte:5:28 Unexpected token", None, "Unexpected token", ("/a/C.svelte", 5)),
         ] {
             let error =
                 BuildError { message: message.into(), file: file.map(Into::into), line: None };

@@ -3,7 +3,7 @@
 use crate::command::activity::{Frame, Origin};
 
 const LIBRARY_MARKS: &[&str] =
-    &["node_modules", "/@vite/", "/@react-refresh", "[turbopack]", "[next]"];
+    &["node_modules", "/@vite/", "/@react-refresh", "[turbopack]", "[next]", "_next_dist_"];
 
 /// The frames that name a script, as it was served. Ours have no address, and so drop out.
 pub fn parse(stack: &str) -> Vec<Frame> {

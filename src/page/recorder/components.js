@@ -54,6 +54,8 @@ function reactName(type) {
 function vueChain(element) {
   const chain = [];
   let vnode = element.__vnode;
+  // After an update, the root of a component may hold the component's own node.
+  while (vnode?.component) vnode = vnode.component.subTree;
   let parent = element.__vueParentComponent;
   while (vnode && parent && chain.length < LONGEST_CHAIN) {
     // Slot content is written in another file than the component that draws it.

@@ -1,6 +1,8 @@
 // Listens in on a development server: hot updates, build errors and a lost connection.
 
+import { stackIn } from './console.js';
 import { arrival, now, startOf } from './natives.js';
+import { Ring } from './ring.js';
 import { watchUpdate } from './work.js';
 
 const LONGEST_ERROR = 2000;
@@ -12,9 +14,19 @@ const SOCKETS = /\/_next\/(?:webpack-)?hmr\b|\/ws(?:\?|$)/;
 
 /** @type {DevServerState | null} */
 let state = null;
+/** @type {Ring<{ url: string, map: string }>} */
+const hotMaps = new Ring(50);
 
 export function devServerState() {
   return state;
+}
+
+/** @param {unknown} sender What such a socket sends are reports, which get no answer. */
+export function isDevSocket(sender) {
+  return (
+    sender instanceof WebSocket &&
+    (sender.protocol === 'vite-hmr' || sender.url.includes('/_next/'))
+  );
 }
 
 /** @returns {(url: string) => void} To be told of each file that the page loads. */
@@ -96,6 +108,11 @@ async function followVite(clientUrl) {
     updatesUnderWay = Math.max(0, updatesUnderWay - 1);
     server.updating = updatesUnderWay > 0;
   });
+  // An update whose handler throws ends this way, and no other.
+  addEventListener('unhandledrejection', ({ reason }) => {
+    if (!updatesUnderWay || !stackIn([reason])?.includes('/@vite/client')) return;
+    server.updating = --updatesUnderWay > 0;
+  });
   hot.on('vite:beforeFullReload', (/** @type {{ path?: string }} */ { path }) => {
     // Vite announces an edit to any HTML file, and reloads only the page that it is for.
     const here = location.pathname.replace(/\/$/, '/index.html');
@@ -131,6 +148,7 @@ function followSocket(socket) {
       server.updating = true;
     } else if (type === 'serverComponentChanges' || type === 'turbopack-message') {
       hear(server, 'update');
+      keepHotMaps(message.data);
     } else if (['built', 'sync', 'ok', 'still-ok', 'warnings', 'errors'].includes(type)) {
       // Turbopack has a message for new code, and also builds when another route is first visited.
       const hasNewCode = !('TURBOPACK' in window) && type !== 'still-ok';
@@ -146,6 +164,26 @@ function followSocket(socket) {
   socket.addEventListener('close', () => {
     if (server) Object.assign(server, { connected: false, updating: false });
   });
+}
+
+/**
+ * Turbopack sends each updated module with its source map, and serves that map nowhere.
+ * @param {any} updates
+ */
+function keepHotMaps(updates) {
+  for (const update of [updates ?? []].flat()) {
+    for (const { entries } of update.instruction?.merged ?? []) {
+      for (const { url, map } of Object.values(entries ?? {})) if (map) hotMaps.add({ url, map });
+    }
+  }
+}
+
+/**
+ * @param {string} scriptUrl As a stack gives it.
+ * @returns {string | undefined}
+ */
+export function hotSourceMap(scriptUrl) {
+  return hotMaps.list().findLast(({ url }) => scriptUrl.endsWith(encodeURI(url)))?.map;
 }
 
 /** @param {unknown} data */

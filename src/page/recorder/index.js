@@ -5,7 +5,7 @@ import { query, serveQueries } from '../shared/channel.js';
 import { followCloseWatchers, requestClose } from './close-watchers.js';
 import { componentsOf } from './components.js';
 import { clearConsole, readConsole, recordConsole } from './console.js';
-import { devServerState, followDevServer } from './dev-server.js';
+import { devServerState, followDevServer, hotSourceMap } from './dev-server.js';
 import { interceptDialogs, recordDialogs } from './dialogs.js';
 import { recordFetch } from './fetch.js';
 import { listeningIn, watchListeners } from './listeners.js';
@@ -51,6 +51,7 @@ if (!query(document, 'hello')) {
     clearRequests,
     expectOwnRequest,
     setMocks,
+    hotSourceMap,
     loadedUrls: () => allRequests().map(({ url }) => url),
     devServerState: () => {
       flushResources();

@@ -1,5 +1,6 @@
 // Wraps the ways in which a page puts work off, so that the work keeps its cause.
 
+import { isDevSocket } from './dev-server.js';
 import { apply, now, wrap } from './natives.js';
 import { announce, begin, currentCause, drop, finish, finishWith } from './work.js';
 
@@ -119,7 +120,7 @@ function followReplies() {
     for (const method of methods) {
       wrap(owner, method, (original, self, args) => {
         const result = apply(original, self, args);
-        const work = begin('reply', label);
+        const work = isDevSocket(self) ? null : begin('reply', label);
         if (work) finishOnEvent(work, senderOf?.(self, result) ?? self, endings);
         return result;
       });

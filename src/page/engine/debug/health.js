@@ -8,7 +8,7 @@ import { mask } from './mask.js';
 import { findOverflow } from './overflow.js';
 import { isOverlay } from './overlays.js';
 import { documentsIn, faultsSince, isRecordedLate } from './records.js';
-import { buildError, devServer } from './updates.js';
+import { buildError, devServer, isStuck } from './updates.js';
 
 const MOST_IMAGES = 20;
 
@@ -28,6 +28,7 @@ export async function checkHealth(call, { texts, absentTexts }) {
     late: isRecordedLate(),
     blank: document.body ? isBlank(document.body, isOverlay) : false,
     buildError: buildError(),
+    needsReload: isStuck(),
     lostServer: devServer()?.connected === false,
     ...faults,
     failedRequests: faults.failedRequests.filter(({ url }) => !images.includes(url)),

@@ -3,6 +3,7 @@
 import { query } from '../../shared/channel.js';
 import { describe } from '../see/describe.js';
 import { resolveTarget } from '../see/targets.js';
+import { devServer } from './updates.js';
 
 const LARGEST_FILE = 30_000_000;
 const FETCH_MS = 3000;
@@ -16,12 +17,17 @@ const MAP_COMMENT = '//# sourceMappingURL=';
  *   `data:` URL, and its sources are relative to `url`. A script without one has `lines`.
  */
 export async function loadSourceMap(_call, { url }) {
-  // React replays a server component's stack under this prefix, and Next.js serves its map.
-  const serverFile = /^(?:about|rsc):\/\/React\/[^/]+\/(.*?)(?:\?\d+)?$/.exec(url)?.[1];
-  if (serverFile) {
-    const filename = encodeURIComponent(decodeURI(serverFile));
+  if (/\/_next\/.*\?id=/.test(url)) {
+    const map = query(document, 'hotSourceMap', url);
+    return map ? { url, map } : null;
+  }
+  // Next.js serves the maps of what has no address: server components, and webpack's modules.
+  const replayed = /^(?:about|rsc):\/\/React\/[^/]+\/(.*?)(?:\?\d+)?$/.exec(url)?.[1];
+  if (replayed || url.startsWith('webpack-internal:')) {
+    if (devServer()?.name !== 'Next.js') return null;
+    const filename = encodeURIComponent(replayed ? decodeURI(replayed) : url);
     const served = await download(`${location.origin}/__nextjs_source-map?filename=${filename}`);
-    return served && { url: serverFile, map: served.text };
+    return served && { url: replayed ?? url, map: served.text };
   }
   // The cached copy is the one that is running; the file may have been edited since.
   const script = await download(url, 'force-cache');

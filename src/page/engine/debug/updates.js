@@ -9,6 +9,8 @@ import { overlayError } from './overlays.js';
 
 /** Messages about one edit come in a burst, and the page draws a little after the last. */
 const QUIET_MS = 60;
+/** An update whose end we missed must not hold up every command after it. */
+const LONGEST_UPDATE_MS = 30_000;
 /** A dev server's client has connected by this time after the load. */
 const CONNECT_MS = 500;
 
@@ -18,6 +20,14 @@ let finished = 0;
 /** @returns {DevServerState | null | undefined} */
 export function devServer() {
   return query(document, 'devServerState');
+}
+
+/** @returns {boolean} Whether the framework has said that it cannot apply the last update. */
+export function isStuck() {
+  const since = devServer()?.updatedAt;
+  /** @type {ConsoleRecord[]} */
+  const records = since ? query(document, 'readConsole', { since }).records : [];
+  return records.some(({ text }) => /^\[HMR\].*(?:full reload|reload required)/i.test(text));
 }
 
 /** @returns {BuildError | null} */
@@ -42,7 +52,16 @@ export async function followUpdate(call, { waitMs }) {
       const modules = name === 'Vite' ? loadedFileNames() : null;
       const [updated, error] = [finished !== before, buildError()];
       const silentMs = performance.now() - heardAt;
-      const facts = { name, connected, updating, updated, silentMs, modules, error };
+      const facts = {
+        name,
+        connected,
+        updating,
+        updated,
+        silentMs,
+        modules,
+        error,
+        stuck: isStuck(),
+      };
       return { isFinal: true, server: facts };
     }
     await call.pause(POLL_MS);
@@ -61,7 +80,7 @@ function hasLoaded(msAgo) {
 
 /** @param {DevServerState} server */
 async function isUpdating({ updating, heardAt }) {
-  if (updating) return true;
+  if (updating && performance.now() - heardAt < LONGEST_UPDATE_MS) return true;
   if (heardAt === finished) return false;
   await nextTask();
   /** @type {WorkFacts[]} */

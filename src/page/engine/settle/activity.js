@@ -82,19 +82,20 @@ class Activity {
     this.#acted ||= begun;
     this.#noticeStranding(call, begun);
     // A form is submitted in a task of its own.
-    await nextTask();
+    await this.#departures.unlessLeaving(nextTask);
     for (;;) {
-      await nextTask();
+      await this.#departures.unlessLeaving(nextTask);
       const isRendering = this.#survey();
       if (this.#departures.leaving) return 'navigating';
       if (!this.#pending.length) return 'settled';
       const waited = performance.now() - begun;
       if (isRendering && waited < GRACE_MS) continue;
       if (waited >= waitMs) return 'busy';
-      if (this.#owesFrame) {
-        this.#owesFrame = false;
-        await call.frame();
-      } else await call.pause(POLL_MS);
+      const wait = this.#owesFrame ? () => call.frame() : () => call.pause(POLL_MS);
+      this.#owesFrame = false;
+      // A pause that the bridge keeps is a question, and must be left to be answered.
+      if (document.hidden || !call.abilities.devtools) await wait();
+      else await this.#departures.unlessLeaving(wait);
     }
   }
 

@@ -10,6 +10,7 @@ const ROUTER_MS = 1000;
 export class Departures {
   /** @type {{ url: string, at: number } | null} The top document's navigation to another. */
   leaving = null;
+  #departure = Promise.withResolvers();
   /** @type {string[]} */
   downloads = [];
   /** @type {Map<Element, Document>} Frames that are navigating, with the document they leave. */
@@ -42,7 +43,11 @@ export class Departures {
     /** @param {string} url */
     const leave = url => {
       if (frame) this.#frames.set(frame, view.document);
-      else this.leaving = { url, at: performance.now() };
+      else {
+        this.leaving = { url, at: performance.now() };
+        this.#departure.resolve(null);
+        this.#departure = Promise.withResolvers();
+      }
     };
     /** @param {any} event A `NavigateEvent`. */
     const onNavigate = ({ destination, downloadRequest }) => {
@@ -94,6 +99,15 @@ export class Departures {
   #follow(event, element, url, target) {
     target ??= element.ownerDocument.querySelector('base[target]')?.getAttribute('target') ?? '';
     this.#followed.push({ event, url, target, from: location.href, at: performance.now() });
+  }
+
+  /**
+   * The new document can take over in any later task, and with it goes an answer not yet given.
+   * @param {() => Promise<unknown>} wait
+   * @returns {Promise<unknown> | null} Ends with `wait`, or in the very task that starts a navigation.
+   */
+  unlessLeaving(wait) {
+    return this.leaving ? null : Promise.race([wait(), this.#departure.promise]);
   }
 
   /** @returns {string[]} The addresses of links and forms that asked for a new tab. */

@@ -8,16 +8,17 @@ import { mask } from '../debug/mask.js';
  * @property {number} timer The longest delay that is waited for.
  * @property {number} loops For how long work that repeats itself is followed.
  * @property {number} request
- * @property {number} reply From a stream, a socket or a worker, none of which owes one.
+ * @property {number} stream For its next chunk.
+ * @property {number} reply From a socket or a worker, neither of which owes one.
  */
 
 /** @type {Patience} After an action, and for a page that does not show its content yet. */
-export const EAGER = { timer: 1000, loops: 1000, request: Infinity, reply: 500 };
+export const EAGER = { timer: 1000, loops: 1000, request: Infinity, stream: 1000, reply: 500 };
 /** @type {Patience} For a fresh page that looks finished. Its timers are clocks and its sockets feeds. */
-export const BRIEF = { timer: 100, loops: 0, request: 1000, reply: 0 };
+export const BRIEF = { timer: 100, loops: 0, request: 1000, stream: 0, reply: 0 };
 
 /** @type {Patience} For a hot update, whose requests are for the new code or its output. */
-export const UPDATE = { timer: 100, loops: 0, request: 5000, reply: 1000 };
+export const UPDATE = { timer: 100, loops: 0, request: 5000, stream: 1000, reply: 0 };
 
 /** The bridge stops waiting at about this time, so a timer due later is no use. */
 const CAP_MS = 2000;
@@ -50,10 +51,9 @@ export function isWorthWaiting(work, elapsed, patience) {
     case 'interval':
       return delay <= patience.timer && elapsed + untilDue < CAP_MS;
     case 'request':
-      return age < patience.request;
     case 'stream':
     case 'reply':
-      return age < patience.reply;
+      return age < patience[kind];
     case 'frame':
       // A hidden tab draws no frames.
       return !document.hidden;

@@ -1,0 +1,5 @@
+<script>
+  const { onclick, children } = $props();
+</script>
+
+<button {onclick}>{@render children()}</button>

@@ -1,0 +1,3 @@
+<template>
+  <button><slot /></button>
+</template>

@@ -1,0 +1,133 @@
+// The jobs of an agent that has just edited an app, each in one call, against real dev servers.
+
+import assert from 'node:assert/strict';
+import { after, before, describe, test } from 'node:test';
+import { onEveryHost } from '../support/hosts.js';
+import { DevServer } from './dev-server.js';
+
+const HEADING = `'Your orders'`;
+const APPS = {
+  react: { app: 'src/App.jsx', button: 'src/Button.jsx' },
+  vue: { app: 'src/App.vue', button: 'src/Button.vue' },
+  svelte: { app: 'src/App.svelte', button: 'src/Button.svelte' },
+  next: { app: 'app/App.jsx', button: 'app/Button.jsx' },
+};
+
+function declare(host, name) {
+  const { app, button } = APPS[name];
+  let server, shell;
+  const failure = async (...args) => {
+    const { code, stdout } = await shell.run('verify', ...args);
+    if (process.env.SHOW) console.log(stdout);
+    assert.equal(code, 1, stdout);
+    return stdout;
+  };
+  const includes = (text, part) => assert.ok(text.includes(part), `no ${part} in:\n${text}`);
+
+  before(async () => {
+    host.site.route('/api/orders', (_, response) => {
+      response.writeHead(500, { 'content-type': 'application/json' }).end('{"error":"no stock"}');
+    });
+    server = new DevServer(name);
+    await server.start(host.site.url(''));
+    shell = host.isCursor
+      ? (await host.cursor.openWindow(server.project)).shell
+      : host.with({ cwd: server.project });
+  });
+  after(() => server.remove());
+
+  test('`open` shows the app, and a click shows the 500 that it caused', async () => {
+    includes(await shell.ok('open', server.url), 'heading "Your orders"');
+    const reply = await shell.ok('click', 'Save');
+    includes(reply, 'request failed: POST /api/orders 500 {"error":"no stock"}');
+    includes(reply, 'Could not save');
+  });
+
+  test('`source` gives the line that uses the shared button', async () => {
+    const chain = await shell.ok('source', 'Save');
+    if (process.env.SHOW) console.log(chain);
+    const [own, use] = [server.lineOf(button, '<button'), server.lineOf(app, '>Save<')];
+    includes(chain, `<button> web/${button}:${own}\n<Button> web/${app}:${use}\n`);
+    if (name === 'next')
+      includes(chain, `<App> web/app/page.jsx:${server.lineOf('app/page.jsx', '<App')}\n`);
+  });
+
+  test('a snapshot right after an edit shows the new text', async () => {
+    for (const text of ['First edit', 'Second edit']) {
+      server.edit(app, HEADING, `'${text}'`);
+      includes(await shell.ok('snapshot'), `heading "${text}"`);
+    }
+    if (name !== 'next') return;
+    server.edit('app/page.jsx', 'From the server', 'Edited on the server');
+    includes(await shell.ok('snapshot'), 'Edited on the server');
+  });
+
+  test('`wait --hmr` takes an update that no command has seen, and only once', async () => {
+    server.edit(app, HEADING, `'Awaited'`);
+    await shell.ok('wait', '--hmr');
+    assert.equal(await shell.eval(`document.querySelector('h1').textContent`), 'Awaited');
+    assert.equal((await shell.error('wait', '--hmr', '--timeout', 100)).code, 'timeout');
+  });
+
+  test('a syntax error is told once beside a look, and by `verify` with its place', async () => {
+    const line = server.edit(app, HEADING, `'Broken' +* 2`);
+    const place = `build error in web/${app}:${line}: `;
+    includes((await shell.run('snapshot')).stderr, place);
+    assert.equal((await shell.run('snapshot')).stderr, '');
+    assert.match(await failure(), new RegExp(`^${place}.*(Unexpected|xpected)`, 'm'));
+    server.edit(app, HEADING, `'Mended'`);
+    await shell.ok('verify', '--text', 'Mended');
+  });
+
+  test('`verify` names the line of a render exception, and passes after the fix', async () => {
+    const line = server.edit(app, HEADING, 'globalThis.order.title');
+    const verdict = await failure();
+    assert.match(
+      verdict,
+      new RegExp(`^console error: .*reading 'title'.* at .*web/${app}:${line}\\b`, 'm'),
+    );
+    // Next.js draws an error page.
+    if (name !== 'next') includes(verdict, '\nthe page is blank\n');
+    server.edit(app);
+    await shell.ok('verify', '--text', 'Your orders');
+  });
+
+  if (host.name !== 'cursor-no-cdp') {
+    test('`verify --device` names what overflows, and leaves the viewport as it was', async () => {
+      const width = await shell.eval('innerWidth');
+      assert.match(
+        await failure('--device', 'iphone-14'),
+        /^sideways overflow: div\.banner .* of 390$/m,
+      );
+      assert.equal(await shell.eval('innerWidth'), width);
+    });
+  }
+
+  test('a server that has gone away is reported', async () => {
+    await server.stop();
+    await shell.ok('wait', 100);
+    assert.match((await shell.run('snapshot')).stderr, /dev server has gone away/);
+    includes(await failure(), 'the dev server has gone away');
+  });
+
+  if (name === 'react' && host.name === 'cursor') {
+    test('`source` says that a production build has none', async () => {
+      await server.build();
+      await server.start(host.site.url(''), 'preview');
+      await shell.ok('open', server.url);
+      assert.match((await shell.error('source', 'Save')).message, /production build/);
+    });
+  }
+}
+
+onEveryHost(
+  'dev servers',
+  host => {
+    const names =
+      host.name === 'cursor' || process.env.ALL
+        ? (process.env.ALL?.split(',') ?? Object.keys(APPS))
+        : ['react'];
+    for (const name of names) describe(name, () => declare(host, name));
+  },
+  { hosts: ['cursor', 'cursor-no-cdp', 'chromium'] },
+);
