@@ -97,7 +97,7 @@ onEveryHost(
     });
 
     test("a page that a site makes, as a blob or a blank, is that site's", async () => {
-      for (const address of ["'about:blank'", "URL.createObjectURL(new Blob(['made']))"]) {
+      for (const address of ["'about:blank'", "window.URL.createObjectURL(new Blob(['made']))"]) {
         person(host, ONCE);
         await visit('shop.example', `<button onclick="location = ${address}">Make</button>`);
         await host.run('click', 'Make');
