@@ -62,6 +62,8 @@ pub struct Options {
     pub snap: bool,
     pub wait_nav: bool,
     pub dialog: DialogAnswer,
+    /// The output has no budget, so nothing in it needs to be ranked.
+    pub uncut: bool,
     /// The caller's working directory, which is the workspace of a bridge that has none.
     pub folder: Option<std::path::PathBuf>,
 }
@@ -103,8 +105,8 @@ impl Invocation {
             port: args.count("port").map(|port| port_number(&port.to_string())).transpose()?,
             session: args.text("session"),
         };
-        let options = options(&mut args)?;
         let budget = budget(spec, &mut args)?;
+        let options = options(&mut args, budget)?;
         Ok(Self { spec, task: (spec.build)(&mut args)?, destination, options, budget })
     }
 }
@@ -128,7 +130,7 @@ fn port_number(text: &str) -> Result<u16> {
     port.ok_or_else(|| Error::usage(format!("{text:?} is not a port"), "use 1 to 65535"))
 }
 
-fn options(args: &mut Args) -> Result<Options> {
+fn options(args: &mut Args, budget: Budget) -> Result<Options> {
     let timeout_ms = args.count("timeout");
     if timeout_ms.is_some_and(|ms| ms > LONGEST_TIMEOUT_MS) {
         return Err(Error::usage("the timeout is over an hour", "give it in milliseconds"));
@@ -141,6 +143,7 @@ fn options(args: &mut Args) -> Result<Options> {
         snap: args.switch("snap"),
         wait_nav: args.switch("wait-nav"),
         dialog: DialogAnswer { accept, text },
+        uncut: budget.bytes.is_none(),
         folder: None,
     })
 }

@@ -11,6 +11,7 @@ pub fn run(context: &Context, command: Command) -> Result<Reply> {
     let page_at = |url: Option<String>| navigate::page_at(context, url.as_deref());
     Ok(match command {
         Command::Snapshot { url, view, selection } => {
+            let view = View { uncut: context.options.uncut, ..view };
             let mut snapshot: Snapshot = page_at(url)?.call("snapshot", &view)?;
             snapshot.full = view.full;
             snapshot.select(selection);

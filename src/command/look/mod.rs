@@ -43,6 +43,8 @@ pub struct View {
     pub full: bool,
     pub urls: bool,
     pub diff: bool,
+    /// Spares the engine finding out which lines are in view.
+    pub uncut: bool,
 }
 
 /// What the engine's `get` takes.

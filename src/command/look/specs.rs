@@ -148,6 +148,7 @@ fn snapshot(args: &mut Args) -> Result<Task> {
         full: args.switch("full"),
         urls: args.switch("urls"),
         diff: args.switch("diff"),
+        uncut: false,
     };
     if view.diff && view.scope.is_some() {
         return Err(Error::usage("--diff compares whole pages", "leave out the scope or --diff"));

@@ -4,9 +4,7 @@
 
 import { apply, arrival, wrap } from './natives.js';
 
-const PRESS_EVENTS = 'click dblclick contextmenu mousedown mouseup pointerdown pointerup'.split(
-  ' ',
-);
+const PRESS_EVENTS = ['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
 const POINTER_EVENTS = [...PRESS_EVENTS, 'mouseenter', 'mouseover', 'pointerenter', 'pointerover'];
 const HANDLERS = ['onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseenter'];
 /** With more text than this, something that only notices the pointer is no trigger for a tooltip. */
@@ -20,22 +18,20 @@ const REACT_HANDLERS = /^on(Click|DoubleClick|ContextMenu|(Mouse|Pointer)(Down|U
 /** The engine knows these for controls without asking. */
 const NATIVE_CONTROLS = /^(button|input|select|textarea|option|summary|html|body)$/;
 
-/** @type {WeakMap<object, string[]>} The type of each pointer listener that a target has. */
-const listeners = new WeakMap();
+/** @type {WeakMap<object, { type: string, listener: WeakRef<object> }[]>} */
+const noted = new WeakMap();
+/** @type {WeakSet<object>} A framework puts one of these on its root as well, to serve all in it. */
+const onDocument = new WeakSet();
 
 /** Starts noting listeners. DevTools lends a late recorder its way to find the earlier ones. */
 export function watchListeners() {
   if (arrival.late && typeof getEventListeners === 'function') noteExisting(document);
-  wrap(
-    EventTarget.prototype,
-    'addEventListener',
-    noting((types, type) => [...types, type].slice(-MOST_NOTED)),
-  );
-  wrap(
-    EventTarget.prototype,
-    'removeEventListener',
-    noting((types, type) => types.filter((_, at) => at !== types.indexOf(type))),
-  );
+  for (const [method, update] of Object.entries({ addEventListener: note, removeEventListener: forget })) {
+    wrap(EventTarget.prototype, method, (original, target, args) => {
+      apply(original, target, args);
+      if (target && args[1] && POINTER_EVENTS.includes(args[0])) update(target, args[0], args[1]);
+    });
+  }
 }
 
 /**
@@ -49,26 +45,26 @@ export function listeningIn(root) {
   return positions;
 }
 
-/**
- * @param {(types: string[], type: string) => string[]} change
- * @returns {Parameters<typeof wrap>[2]}
- */
-function noting(change) {
-  return (original, target, args) => {
-    apply(original, target, args);
-    if (!target || !args[1] || !POINTER_EVENTS.includes(args[0])) return;
-    listeners.set(target, change(listeners.get(target) ?? [], args[0]));
-  };
+/** @type {(target: object, type: string, listener: object) => void} */
+function note(target, type, listener) {
+  if (target === document) onDocument.add(listener);
+  const entries = noted.get(target) ?? [];
+  if (entries.push({ type, listener: new WeakRef(listener) }) > MOST_NOTED) entries.shift();
+  noted.set(target, entries);
+}
+
+/** @type {(target: object, type: string, listener: object) => void} */
+function forget(target, type, listener) {
+  const rest = noted.get(target)?.filter(each => each.type !== type || each.listener.deref() !== listener);
+  if (rest) noted.set(target, rest);
 }
 
 /** @param {Document | ShadowRoot} root */
 function noteExisting(root) {
-  for (const element of root.querySelectorAll('*')) {
-    const types = Object.keys(getEventListeners(element)).filter(type =>
-      POINTER_EVENTS.includes(type),
-    );
-    if (types.length) listeners.set(element, types);
-    if (element.shadowRoot) noteExisting(element.shadowRoot);
+  for (const target of [root, ...root.querySelectorAll('*')]) {
+    const byType = getEventListeners(target);
+    for (const type of POINTER_EVENTS) byType[type]?.forEach(each => note(target, type, each.listener));
+    if ('shadowRoot' in target && target.shadowRoot) noteExisting(target.shadowRoot);
   }
 }
 
@@ -76,23 +72,30 @@ function noteExisting(root) {
 function reactsToPointer(element) {
   if (NATIVE_CONTROLS.test(element.localName)) return false;
   const keys = Object.keys(element);
-  const props = keys.find(key => key.startsWith('__reactProps$'));
-  if (
-    props &&
-    Object.keys(element[props] ?? {}).some(key => REACT_HANDLERS.test(key) && element[props][key])
-  ) {
-    return true;
-  }
-  // A framework's root listens for everything, on behalf of what it holds.
+  // React's root listens for everything, on behalf of what it holds.
   if (keys.some(key => key.startsWith('_reactListening'))) return false;
-  const types = listeners.get(element);
-  if (types?.some(type => PRESS_EVENTS.includes(type)))
-    return !PRESS_EVENTS.every(type => types.includes(type));
-  if (types?.length && element.textContent.trim().length <= LONGEST_HOVER_TEXT) return true;
-  if (keys.some(key => DELEGATED.test(key) && element[key]) || hasDelegatedSymbol(element))
-    return true;
+  if (keys.some(key => isDelegatedHandler(key, element[key]))) return true;
+  if (hasOwnListener(element) || hasDelegatedSymbol(element)) return true;
   // Reading a handler that was given as an attribute would compile it, and could throw in the page.
   return HANDLERS.some(name => element.hasAttribute(name) || element[name]);
+}
+
+/**
+ * @param {string} key
+ * @param {any} value
+ */
+function isDelegatedHandler(key, value) {
+  if (!value || !key.startsWith('__reactProps$')) return value && DELEGATED.test(key);
+  return Object.keys(value).some(name => REACT_HANDLERS.test(name) && value[name]);
+}
+
+/** @param {Element} element */
+function hasOwnListener(element) {
+  return noted.get(element)?.some(({ type, listener }) => {
+    const own = listener.deref();
+    if (!own || onDocument.has(own)) return false;
+    return PRESS_EVENTS.includes(type) || element.textContent.trim().length <= LONGEST_HOVER_TEXT;
+  });
 }
 
 /** @param {any} element Newer versions of Svelte keep their handlers under one symbol. */

@@ -39,8 +39,8 @@ pub fn snapshot(snapshot: &Snapshot, budget: Budget) -> Result<String> {
 fn notes(snapshot: &Snapshot) -> String {
     let mut notes = partial_note(snapshot.partial).to_owned();
     if let count @ 1.. = snapshot.behind_dialog {
-        let _ =
-            write!(notes, "\n[{count} lines behind the open dialog or menu: --full shows them]");
+        let (lines, them) = if count == 1 { ("line", "it") } else { ("lines", "them") };
+        let _ = write!(notes, "\n[{count} {lines} behind the open dialog or menu: --full shows {them}]");
     }
     if let count @ 1.. = snapshot.beyond_limits {
         let _ = write!(notes, "\n[{count} more lines are beyond --depth or --max]");

@@ -58,6 +58,8 @@ export class Clickables {
 function itemsOf(element) {
   if (/^(tr|li|svg|form)$/.test(element.localName) || element.getAttribute('role') === 'row')
     return [];
+  // What has a name or an identity of its own is one thing, however it is built inside.
+  if (element.matches('[aria-label], [title], [data-id], [draggable], a')) return [];
   if (element.localName === 'table') return [...element.querySelectorAll(':scope > tbody > tr')];
   let list = element;
   while (list.childElementCount === 1 && list.firstElementChild) list = list.firstElementChild;

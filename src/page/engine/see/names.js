@@ -2,7 +2,7 @@
 
 import { firstChildOf, isElement, isTag, nextSiblingOf } from '../dom.js';
 import { labelledBy, labelsOf } from './labels.js';
-import { inOnePass } from './pass.js';
+import { inOnePass, oncePerPass } from './pass.js';
 import { CELL_ROLES, CHECKABLE_ROLES, FIELD_ROLES, roleOf, setOf } from './roles.js';
 import { isSecretField } from './secrets.js';
 import { valueOf } from './states.js';
@@ -36,6 +36,7 @@ const CAPTION_TAGS = new Map([
  * @property {Element} subject
  * @property {number} nodesLeft
  * @property {boolean} referenced Inside what `aria-labelledby` points at.
+ * @property {boolean} [inLabel] Inside one of the subject's labels, which may hold the subject.
  * @property {boolean} withHidden That was itself hidden, so what it holds counts even so.
  */
 
@@ -86,14 +87,16 @@ export function generatedText(element, pseudo) {
  * @returns {string | null} The name that its markup gives it, apart from content and tooltip.
  */
 function givenName(element, naming) {
-  if (!naming.referenced) {
+  if (!naming.referenced && element.hasAttribute('aria-labelledby')) {
     const parts = labelledBy(element).map(label => referencedText(label, naming));
     if (parts.some(part => part.trim())) return parts.join(' ');
   }
   const label = element.getAttribute('aria-label');
   if (label?.trim()) return label;
   if (element === naming.subject) {
-    const parts = labelsOf(element).map(each => textOf(each, naming));
+    const told = naming.referenced ? labelledBy(element) : [];
+    const labels = labelsOf(element).filter(each => !told.includes(each));
+    const parts = labels.map(each => textOf(each, { ...naming, inLabel: true }));
     if (parts.some(part => part.trim())) return parts.join(' ');
   }
   return nativeName(element, naming);
@@ -193,9 +196,20 @@ function textOf(element, naming) {
  * @returns {string}
  */
 function contentOf(element, naming) {
+  // A link in a heading in a button is part of three names, and is read once.
+  const known = naming.referenced || naming.inLabel ? null : contents(undefined);
+  let content = known?.get(element);
+  if (content !== undefined) {
+    naming.nodesLeft -= content.length >> 4;
+    return content;
+  }
   const text = childrenText(element, naming, true);
-  return generatedText(element, '::before') + text + generatedText(element, '::after');
+  content = generatedText(element, '::before') + text + generatedText(element, '::after');
+  if (naming.nodesLeft > 0) known?.set(element, content);
+  return content;
 }
+
+const contents = oncePerPass(() => /** @type {Map<Element, string>} */ (new Map()));
 
 /**
  * @param {Element} element

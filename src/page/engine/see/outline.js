@@ -2,23 +2,11 @@
 
 import { frameDocument, isTag } from '../dom.js';
 import { Clickables, hintOf } from './clickables.js';
+import { ALWAYS_GROUPS, NAMED_GROUPS, addDetail, clickableItems, controlItem, groupItem } from './controls.js';
 import { shownValue } from './describe.js';
-import {
-  Item,
-  adopt,
-  areBrief,
-  areFew,
-  flatten,
-  foldListItem,
-  foldRow,
-  haveOwnText,
-  operableIn,
-  textIn,
-  withoutEcho,
-} from './items.js';
+import { Item, adopt, areBrief, flatten, foldListItem, foldRow, haveOwnText, operableIn, withoutEcho } from './items.js';
 import { generatedText, nameOf } from './names.js';
-import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, roleOf, setOf } from './roles.js';
-import { statesOf, validationMessage } from './states.js';
+import { CELL_ROLES, CONTROL_ROLES, roleOf, setOf } from './roles.js';
 import { squeeze, withoutIcons } from './strings.js';
 import { isMuted, isStyledInput, isVisible } from './visibility.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
@@ -26,19 +14,7 @@ import { Walk, flowOf, isSetOff } from './walk.js';
 /** @typedef {import('./walk.js').Box} Box */
 /** @typedef {import('./clickables.js').Sign} Sign */
 
-const GROUPS = [
-  'alert alertdialog article banner complementary contentinfo dialog log menu menubar navigation',
-  'radiogroup status tablist tabpanel timer toolbar tooltip tree',
-];
-/** Roles that get a line whenever they hold something. */
-const ALWAYS_GROUPS = setOf(GROUPS.join(' '));
-/** Roles that get a line only with a name. Every other wrapper is dropped. */
-const NAMED_GROUPS = setOf(
-  'application feed figure form grid group img list region search table treegrid',
-);
 const EMBEDS = setOf('iframe frame video audio canvas embed object');
-/** With more lines than this, something that only listens is a container. */
-const MOST_CARD_ITEMS = 12;
 
 /** Sets a word off from the box before it, but not punctuation. */
 const SOFT_SPACE = '\v';
@@ -208,7 +184,7 @@ export class Outline extends Walk {
       return this.#add(foldRow(groupItem(box, role, sign && sign !== 'focus'), this.#inside(box)));
     if (CELL_ROLES.has(role)) return this.#cell(box, role, sign);
     if (sign && !ALWAYS_GROUPS.has(role) && !scrolls(box))
-      return this.#add(clickable(box, role, sign, this.#inside(box)));
+      return this.#add(clickableItems(box, role, sign, this.#inside(box)));
 
     const name = NAMED_GROUPS.has(role) ? nameOf(element, role) : '';
     if (name || ALWAYS_GROUPS.has(role) || scrolls(box)) return this.#group(box, role, sign);
@@ -315,106 +291,7 @@ function isPresent({ visible, faded, style }) {
  * @param {Box} box
  * @returns {boolean} Whether it scrolls up and down on its own, which `scroll` needs a ref for.
  */
-function scrolls({ element, tag, display, style }) {
-  if (display === 'inline' || tag === 'html' || tag === 'body') return false;
-  return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 16;
-}
-
-/**
- * @param {Box} box
- * @param {string} role
- * @param {boolean | undefined} operable
- */
-function groupItem(box, role, operable) {
-  const item = new Item(role, box);
-  item.name = nameOf(box.element, role);
-  item.states = statesOf(box.element, role);
-  item.operable = operable ?? false;
-  return item;
-}
-
-/**
- * @param {Box} box
- * @param {string} role
- */
-function controlItem(box, role) {
-  const { element, tag } = box;
-  const item = groupItem(box, role, true);
-  item.isControl = true;
-  if (tag !== 'input' && !FIELD_ROLES.has(role)) return item;
-  item.value = shownValue(element, role);
-  const placeholder = squeeze(element.getAttribute('placeholder') ?? '');
-  if (!item.value && placeholder !== item.name) addDetail(item, box, 'placeholder', placeholder);
-  const complaint = validationMessage(element);
-  if (complaint) item.children.push(Object.assign(new Item('error', box), { value: complaint }));
-  if (isTag(element, 'select')) addOptions(item, box, element);
-  return item;
-}
-
-/**
- * The options of a drop-down are not drawn, so they get no refs: `select-option` takes labels.
- * @param {Item} item
- * @param {Box} box
- * @param {HTMLSelectElement} select
- */
-function addOptions(item, box, select) {
-  const isList = item.role === 'listbox';
-  for (const element of select.options) {
-    if (element.hidden || element.style.display === 'none') continue;
-    const option = new Item('option', { ...box, element });
-    option.name = squeeze(element.ariaLabel || element.label);
-    option.operable = isList;
-    if (isList) option.states = statesOf(element, 'option');
-    else if (element.disabled) option.states = ['disabled'];
-    if (option.name) item.children.push(option);
-  }
-}
-
-/**
- * @param {Item} item
- * @param {Box} box
- * @param {string} role
- * @param {string} value
- */
-function addDetail(item, box, role, value) {
-  if (value) item.children.push(Object.assign(new Item(role, box), { value, detail: true }));
-}
-
-/**
- * @param {Box} box
- * @param {string} role
- * @param {Sign} sign
- * @param {Item[]} inside
- * @returns {Item[]} A role-less control named by its text, or just `inside` for a mere container.
- */
-function clickable(box, role, sign, inside) {
-  const isWeak = sign === 'listener' || sign === 'focus';
-  const name = nameOf(box.element, role);
-  const isContainer = inside.length
-    ? (!name && !haveOwnText(inside)) ||
-      (isWeak &&
-        (!areFew(inside, MOST_CARD_ITEMS) ||
-          box.tag === 'form' ||
-          box.tag === 'pre' ||
-          inside.some(each => ALWAYS_GROUPS.has(each.role))))
-    : !isVisible(box.element) || (sign === 'focus' && !name);
-  if (isContainer) return role === 'listitem' ? foldListItem(new Item(role, box), inside) : inside;
-
-  const kind = {
-    cursor: 'clickable',
-    listener: 'clickable',
-    drag: 'draggable',
-    focus: 'focusable',
-  };
-  const item = groupItem(box, role === 'img' ? role : box.tag === 'a' ? 'link' : kind[sign], true);
-  const [first] = inside;
-  if (!item.name && areBrief(inside)) {
-    item.name = textIn(inside);
-    item.children = operableIn(inside);
-  } else {
-    item.name ||= textIn(first.operable ? [] : [first]).slice(0, 100);
-    adopt(item, withoutEcho(inside, item.name));
-  }
-  if (!item.name && !inside.length) addDetail(item, box, 'hint', hintOf(box.element));
-  return [item];
+function scrolls({ element, tag, overflow }) {
+  if (overflow === 'visible' || tag === 'html' || tag === 'body') return false;
+  return /(auto|scroll)$/.test(overflow) && element.scrollHeight > element.clientHeight + 16;
 }

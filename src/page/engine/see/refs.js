@@ -191,8 +191,8 @@ function rebase(subject, element, name) {
   if (name !== subject.name)
     subject.earlierNames = [subject.name, ...(subject.earlierNames ?? [])].slice(0, 3);
   subject.name = name;
-  subject.record =
-    recordOf(element, name) ?? (subject.record && recordAgain(element, subject.record));
+  const { record } = subject;
+  subject.record = record && !record.bare ? recordAgain(element, record) : recordOf(element, name);
   subject.view = viewOf(element.ownerDocument);
 }
 
@@ -231,7 +231,7 @@ function textLabel(element, role) {
     : element.scrollHeight > element.clientHeight + 40;
   return isContainer || element.childElementCount > 20
     ? ''
-    : clip(squeeze(visibleText(element)), 200);
+    : clip(squeeze(/** @type {HTMLElement} */ (element).innerText || visibleText(element)), 200);
 }
 
 /** @param {Subject} subject */

@@ -21,9 +21,9 @@ let lastShown = null;
 
 /**
  * @param {import('../call.js').Call} _call
- * @param {{ scope?: Target, full?: boolean, urls?: boolean, diff?: boolean }} args
+ * @param {{ scope?: Target, full?: boolean, urls?: boolean, diff?: boolean, uncut?: boolean }} args
  */
-export function snapshot(_call, { scope, full, urls, diff }) {
+export function snapshot(_call, { scope, full, urls, diff, uncut }) {
   watchTickers();
   return inOnePass(() => {
     const outline = new Outline();
@@ -41,7 +41,7 @@ export function snapshot(_call, { scope, full, urls, diff }) {
       if (urls && item.role === 'link') line.url = addressOf(item.element);
       return line;
     });
-    if (shown.length > FEW_LINES) {
+    if (!uncut && shown.length > FEW_LINES) {
       shown.forEach((item, index) => isInView(item.element) && (lines[index].inView = true));
     }
     return { ...page, lines, behindDialog: items.length - shown.length };

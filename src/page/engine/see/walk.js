@@ -22,6 +22,7 @@ const OPAQUE = setOf('textarea select video audio progress meter img input');
  * @property {string} tag
  * @property {CSSStyleDeclaration} style
  * @property {string} display
+ * @property {string} overflow
  * @property {Box | null} parent
  * @property {boolean} visible False under `visibility: hidden`, or when cut off by `fold`.
  * @property {boolean} faded It is, or is inside, something transparent.
@@ -136,6 +137,8 @@ export function flowOf({ display, tag, parent }) {
 export function isSetOff({ element, style }) {
   const before = element.previousSibling;
   if (!isElement(before)) return false;
+  const edges = before.textContent.slice(-1) + element.textContent.slice(0, 1);
+  if (!/^[\p{L}\p{N}]{2}/u.test(edges)) return false;
   const gap = parseFloat(style.marginLeft) + parseFloat(getComputedStyle(before).marginRight);
   return gap + parseFloat(style.paddingLeft) >= 3;
 }
@@ -158,12 +161,14 @@ function boxOf(element, parent) {
   if (fold && escapesFold(fold, element)) fold = null;
   const visible = !fold && style.visibility === 'visible';
   // A styled input is often squeezed to nothing, and is found all the same.
-  if (display !== 'inline' && tag !== 'input' && isFolded(element, style)) fold ??= element;
+  const overflow = display === 'inline' || tag === 'input' ? 'visible' : style.overflow;
+  if (overflow !== 'visible' && isFolded(element, style)) fold ??= element;
   return {
     element,
     tag,
     style,
     display,
+    overflow,
     parent,
     visible: visible && !fold,
     faded: parent?.faded || (style.opacity === '0' && isFadedOut(element)),

@@ -1,0 +1,79 @@
+// What an action's reply says has changed.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { refIn, treeOf } from './helpers.js';
+
+const LIST = '<ul id="list"><li>Ada<li>Bob<li>Cy</ul>';
+
+/** What is on the page beside the button, what its click does, and the lines of the reply. */
+const EFFECTS = [
+  ['<p>Still', '', 'nothing changed'],
+  ['<p id="p">2 left', "p.textContent = '3 left'", '~ text: 3 left (was "2 left")'],
+  ['<input id="c" type="checkbox" checked aria-label="Box">', 'c.checked = false', '~ checkbox "Box" [ref=N] (was checked)'],
+  ['<input id="i" aria-label="Sum">', 'i.value = 12', '~ textbox "Sum" [ref=N]: 12'],
+  [LIST, 'list.children[1].remove()', '- listitem: Bob (gone)'],
+  [LIST, 'list.append(list.firstChild)', '~ listitem: Ada (moved)'],
+  [
+    '<div id="d" role="dialog" aria-label="Edit" hidden><button>OK</button></div>',
+    'd.hidden = false',
+    '+ dialog "Edit"',
+    '+   button "OK" [ref=N]',
+  ],
+  [
+    '<ul id="list"><li>Ada <button>Pay</button></ul>',
+    'list.innerHTML += String()',
+    '  listitem: Ada',
+    '~   button "Pay" [ref=N] (new ref)',
+  ],
+  [
+    '<p id="s" role="status"></p>',
+    "s.textContent = 'Copied'; setTimeout(() => s.replaceChildren(), 60)",
+    '+ status: Copied (came and went)',
+  ],
+  [
+    '<form id="f"><input aria-label="Name" required></form>',
+    'f.requestSubmit()',
+    '~ textbox "Name" [required] [invalid] [ref=N]',
+    '+   error: Please fill out this field.',
+  ],
+];
+
+export function changeTests(host) {
+  const replyToClick = async () => treeOf(await host.ok('click', '#go')).slice(1);
+  const button = script => `<div><button id="go" onclick="${script}">Go</button></div>`;
+
+  test('each kind of change has its line', async () => {
+    await host.open('');
+    for (const [html, script, ...expected] of EFFECTS) {
+      await host.eval(`document.body.innerHTML = ${JSON.stringify(button(script) + html)}`);
+      await host.ok('snapshot');
+      assert.deepEqual(await replyToClick(), expected, script);
+    }
+  });
+
+  test('a clock that ticks by itself is no change, but a count beside it is', async () => {
+    await host.open(`${button('setTimeout(() => count.textContent++, 80)')}
+      <p>Up for <span id="clock">0</span> ticks<p>Count <span id="count">0</span>
+      <script>setInterval(() => clock.textContent++, 20)</script>`);
+    await host.ok('wait', '--fn', '(window.from ??= Number(clock.textContent)) < clock.textContent - 1');
+    assert.deepEqual(await replyToClick(), ['~ text: Count 1 (was "Count 0")']);
+  });
+
+  test('a flood of changes is cut, and its alert is kept', async () => {
+    const flood = "out.innerHTML = '<p>row'.repeat(500) + '<p role=alert>Too many'";
+    await host.open(`${button(flood)}<div id="out"></div>`);
+    const reply = await replyToClick();
+    assert.equal(reply.length, 61);
+    assert.deepEqual(reply.slice(-2), ['+ alert: Too many', '[more lines: 441 appeared; see `snapshot`]']);
+  });
+
+  test('on a large page, changes far from the viewport are told too', async () => {
+    const script = "near.hidden = false; far.innerHTML = '<button>Undo</button>'; old.remove()";
+    await host.open(`${button(script)}<p id="near" hidden>Done</p>${'<p><b>filler</b>'.repeat(2500)}
+      <section>End<p id="old">Stale offer</p><div id="far"></div></section>`);
+    const reply = await host.ok('click', '#go');
+    assert.deepEqual(treeOf(reply).slice(1), ['+ text: Done', '- text: Stale offer (gone)', '+ button "Undo" [ref=N]']);
+    await host.ok('click', refIn(reply, 'Undo'));
+  });
+}

@@ -1,0 +1,108 @@
+// A ref names one element, and stops working when that element stands for something else.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { refIn } from './helpers.js';
+
+/** An index-keyed list: `draw` keeps each row's elements and swaps only their text. */
+const listOf = (row, tag = 'div') => `<div id="list"></div><script>
+  function draw(records) {
+    while (list.children.length > records.length) list.lastChild.remove();
+    records.forEach((cells, i) => {
+      if (!list.children[i]) list.insertAdjacentHTML('beforeend', '<${tag} class="row">${row}</${tag}>');
+      list.children[i].querySelectorAll('[data-cell]').forEach((cell, n) => {
+        cell[cell.localName === 'input' ? 'value' : 'textContent'] = cells.split('|')[n] ?? '';
+      });
+    });
+  }</script>`;
+const CELLS = '<b data-cell></b> <i data-cell></i> <u data-cell></u> <span><button>Delete</button></span>';
+
+/** The rows before and after, and whether the first row's button still means the same record. */
+const SWAPS = [
+  ['a status', ['Ada|Open', 'Bob|Open'], ['Ada|Closed for good', 'Bob|Open'], true],
+  ['a leading status', ['Open|Order 1001', 'Done|Order 1002'], ['Sent|Order 1001', 'Done|Order 1002'], true],
+  ['a quantity in the text', ['Apples × 2', 'Pears × 1'], ['Apples × 3', 'Pears × 1'], true],
+  ['every price', ['ACME|10.5', 'INIT|3.25'], ['ACME|10.7', 'INIT|3.1'], true],
+  ['a later row going', ['Ada|2', 'Bob|1', 'Cy|1'], ['Ada|3', 'Cy|1'], true],
+  ['its row going', ['Ada|Open', 'Bob|Open'], ['Bob|Open'], false],
+  ['its row going, with row numbers', ['1|Ada', '2|Ada', '3|Bob'], ['1|Bob'], false],
+  ['a scroll of a virtual list', ['Item 5', 'Item 6'], ['Item 25', 'Item 26'], false],
+  ['the next page', ['Open|Order 1001', 'Done|Order 1002'], ['Open|Order 2001', 'Sent|Order 2002'], false],
+  ['a namesake moving up', ['Ada|Lovelace', 'Ada|Byron', 'Bob|Ross'], ['Ada|Byron', 'Bob|Ross'], false],
+  ['another record in its place', ['Ada|admin', 'Bob|user'], ['Eve|admin', 'Bob|user'], false],
+  ['rows known by number alone', ['7', '8', '9'], ['8', '9'], false],
+];
+
+export function refTests(host) {
+  const isAlive = async ref => (await host.run('is', 'enabled', ref)).code === 0;
+  const draw = rows => host.eval(`draw(${JSON.stringify(rows)})`);
+
+  test('a ref follows its record, not its place in a list', async () => {
+    await host.open(listOf(CELLS));
+    for (const [title, before, after, survives] of SWAPS) {
+      await host.eval(`draw([]), draw(${JSON.stringify(before)})`);
+      const ref = refIn(await host.ok('snapshot'), 'Delete');
+      await draw(after);
+      assert.equal(await isAlive(ref), survives, title);
+    }
+  });
+
+  test('a recycled ref says what it was, and the element gets a new one', async () => {
+    await host.open(listOf(CELLS, 'li'));
+    await draw(['Fix gate', 'Trim hedge']);
+    const ref = refIn(await host.ok('snapshot'), 'Delete');
+    assert.equal(refIn(await host.ok('snapshot'), 'Delete'), ref);
+    await draw(['Trim hedge']);
+    const renewed = refIn(await host.ok('snapshot'), 'Delete');
+    const { exit, code, message } = await host.error('click', ref);
+    assert.deepEqual([exit, code], [4, 'stale_ref']);
+    assert.match(message, /was button "Delete" in the row "Fix gate".*"Trim hedge"/);
+    assert.ok(renewed !== ref && (await isAlive(renewed)));
+  });
+
+  test('rows of fields are known by their values, which we may edit', async () => {
+    await host.open(listOf('<input data-cell aria-label="Guest"><button>Remove</button>'));
+    await draw(['Ada', 'Bob']);
+    const snapshot = await host.ok('snapshot');
+    const [field, button] = [refIn(snapshot, 'Guest'), refIn(snapshot, 'Remove')];
+    await host.ok('fill', field, 'Eve');
+    assert.ok((await isAlive(field)) && (await isAlive(button)));
+    await draw(['Bob']);
+    assert.equal(await isAlive(button), false);
+  });
+
+  test('a label may change by our own action, but not into another record', async () => {
+    const opened = await host.open(`
+      <button onclick="this.textContent = this.textContent === 'Play' ? 'Pause' : 'Play'">Play</button>
+      <button id="risky">Save draft</button><button id="inbox">Inbox (1)</button>
+      ${listOf('<button data-cell></button>', 'li')}
+      <script>draw(['red', 'green', 'blue']); list.onclick = () => draw(['green', 'blue']);</script>`);
+    const [play, risky, inbox, red] = ['Play', 'Save', 'Inbox', 'red'].map(name => refIn(opened, name));
+    assert.ok((await host.ok('click', play)).includes(`"Pause" [ref=${play}]`));
+    await host.ok('click', red);
+    await host.eval("risky.textContent = 'Delete account', inbox.textContent = 'Inbox (2)'");
+    assert.deepEqual(await Promise.all([play, inbox, risky, red].map(isAlive)), [true, true, false, false]);
+  });
+
+  test('text names the control before a mention of it, and never a longer name for a hidden one', async () => {
+    await host.open(`<h1>Details</h1><button>Details</button><details><summary>Extra</summary></details>
+      <label>Email * <input name="login" placeholder="you@example.com"></label>
+      <button hidden>Delete</button><button>Delete account</button><i data-testid="x y">Saved</i>`);
+    const targetOf = async target => (await host.json('wait', target, '--timeout', '1')).found[0];
+    for (const [target, role, name] of [
+      ['Details', 'button', 'Details'],
+      ['email', 'textbox', 'Email *'],
+      ['login', 'textbox', 'Email *'],
+      ['you@example.com', 'textbox', 'Email *'],
+      ['account', 'button', 'Delete account'],
+      ['role=heading[name="details"]', 'heading', 'Details'],
+      ['testid=x y', 'i', 'Saved'],
+    ]) {
+      const found = await targetOf(target);
+      assert.deepEqual([found.role, found.name], [role, name], target);
+    }
+    for (const [target, code] of [['Delete', 'not_visible'], ['Save', 'not_found'], ['#a[', 'usage']]) {
+      assert.equal((await host.error('click', target, '--timeout', '1')).code, code, target);
+    }
+  });
+}
