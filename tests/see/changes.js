@@ -10,7 +10,11 @@ const LIST = '<ul id="list"><li>Ada<li>Bob<li>Cy</ul>';
 const EFFECTS = [
   ['<p>Still', '', 'nothing changed'],
   ['<p id="p">2 left', "p.textContent = '3 left'", '~ text: 3 left (was "2 left")'],
-  ['<input id="c" type="checkbox" checked aria-label="Box">', 'c.checked = false', '~ checkbox "Box" [ref=N] (was checked)'],
+  [
+    '<input id="c" type="checkbox" checked aria-label="Box">',
+    'c.checked = false',
+    '~ checkbox "Box" [ref=N] (was checked)',
+  ],
   ['<input id="i" aria-label="Sum">', 'i.value = 12', '~ textbox "Sum" [ref=N]: 12'],
   [LIST, 'list.children[1].remove()', '- listitem: Bob (gone)'],
   [LIST, 'list.append(list.firstChild)', '~ listitem: Ada (moved)'],
@@ -52,12 +56,18 @@ export function changeTests(host) {
     }
   });
 
-  test('a clock that ticks by itself is no change, but a count beside it is', async () => {
+  test('a clock that ticks by itself is no change, but a count beside it and its reset are', async () => {
     await host.open(`${button('setTimeout(() => count.textContent++, 80)')}
       <p>Up for <span id="clock">0</span> ticks<p>Count <span id="count">0</span>
       <script>setInterval(() => clock.textContent++, 20)</script>`);
-    await host.ok('wait', '--fn', '(window.from ??= Number(clock.textContent)) < clock.textContent - 1');
+    await host.ok(
+      'wait',
+      '--fn',
+      '(window.from ??= Number(clock.textContent)) < clock.textContent - 1',
+    );
     assert.deepEqual(await replyToClick(), ['~ text: Count 1 (was "Count 0")']);
+    await host.eval('go.onclick = () => (clock.textContent = 0), clock.textContent = 5000');
+    assert.match((await replyToClick())[0], /^~ text: Up for \d+ ticks/);
   });
 
   test('a flood of changes is cut, and its alert is kept', async () => {
@@ -65,7 +75,10 @@ export function changeTests(host) {
     await host.open(`${button(flood)}<div id="out"></div>`);
     const reply = await replyToClick();
     assert.equal(reply.length, 61);
-    assert.deepEqual(reply.slice(-2), ['+ alert: Too many', '[more lines: 441 appeared; see `snapshot`]']);
+    assert.deepEqual(reply.slice(-2), [
+      '+ alert: Too many',
+      '[more lines: 441 appeared; see `snapshot`]',
+    ]);
   });
 
   test('on a large page, changes far from the viewport are told too', async () => {
@@ -73,7 +86,11 @@ export function changeTests(host) {
     await host.open(`${button(script)}<p id="near" hidden>Done</p>${'<p><b>filler</b>'.repeat(2500)}
       <section>End<p id="old">Stale offer</p><div id="far"></div></section>`);
     const reply = await host.ok('click', '#go');
-    assert.deepEqual(treeOf(reply).slice(1), ['+ text: Done', '- text: Stale offer (gone)', '+ button "Undo" [ref=N]']);
+    assert.deepEqual(treeOf(reply).slice(1), [
+      '+ text: Done',
+      '- text: Stale offer (gone)',
+      '+ button "Undo" [ref=N]',
+    ]);
     await host.ok('click', refIn(reply, 'Undo'));
   });
 }

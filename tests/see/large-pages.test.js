@@ -32,7 +32,10 @@ function declare(host) {
       let parent = root;
       for (let depth = 0; depth < 900; depth++) parent = parent.appendChild(document.createElement('div'));
       parent.append('Bottom');</script>`);
-    assert.match(await host.ok('snapshot'), /\[partial: .* 600 elements deep.*\n.*"Top".*\n.*"After".*\n$/);
+    assert.match(
+      await host.ok('snapshot'),
+      /\[partial: .* 600 elements deep.*\n.*"Top".*\n.*"After".*\n$/,
+    );
   });
 
   test('and past the limit on elements', async () => {
@@ -43,13 +46,18 @@ function declare(host) {
   });
 
   test('refs, changes and --diff keep no removed element alive', async () => {
-    const opened = await host.open('<ul><li>Ada <button onclick="this.parentNode.remove()">Go</button><li>Bob</ul>');
+    const opened = await host.open(
+      '<ul><li>Ada <button onclick="this.parentNode.remove()">Go</button><li>Bob</ul>',
+    );
     const { tab } = host.window;
     await tab.evaluate("window.row = new WeakRef(document.querySelector('li')), 0");
     await host.ok('click', refIn(opened, 'Go'));
     await host.ok('click', 'Bob');
     await tab.devtools('HeapProfiler.collectGarbage');
     assert.equal(await tab.evaluate('row.deref() === undefined'), true);
-    assert.match((await host.error('click', refIn(opened, 'Go'))).message, /"Go" in the row "Ada".*gone/);
+    assert.match(
+      (await host.error('click', refIn(opened, 'Go'))).message,
+      /"Go" in the row "Ada".*gone/,
+    );
   });
 }

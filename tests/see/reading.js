@@ -25,7 +25,7 @@ export function readingTests(host) {
       ...[`Run \`make\`, then **read** the [FAQ](${site}/faq%20%28new%29).`, ''],
       ...['3. Plug in', '   - firmly', '4. Start Launch', ''],
       ...['````sh', 'if x; then', '  echo ```', 'fi', '````', '', '> Mind the gap', ''],
-      ...['| Key | Use |', '|---|---|', '| a\\|b | one two |', '', 'Name Ada ☑', ''],
+      ...['| Key | Use |', '|---|---|', '| a\\|b | one two |', '', 'Name', '', 'Ada', '', '☑', ''],
       ...['---', '[around the main content]', '', `[Home](${site}/home)`],
     ]);
     assert.deepEqual(treeOf(await host.ok('read', '-s', 'blockquote')), ['', '> Mind the gap']);
@@ -37,7 +37,10 @@ export function readingTests(host) {
       '- listitem [ref=N]: Start (under heading "Setup #")',
       '  - button "Launch" [ref=N]',
     ]);
-    assert.equal(await host.ok('get', 'text', refIn(await host.ok('find', 'make'), 'Run')), 'make\n');
+    assert.equal(
+      await host.ok('get', 'text', refIn(await host.ok('find', 'make'), 'Run')),
+      'make\n',
+    );
     assert.match(await host.ok('find', 'read the faq'), /text \[ref=e\d+\]: read the faq/);
     assert.equal((await host.json('find', '--role', 'link')).total, 3);
     assert.equal((await host.error('find', 'Secret')).code, 'not_found');
@@ -45,7 +48,10 @@ export function readingTests(host) {
       `- link "Home" [ref=N] [url=${host.site.url('/home')}]`,
     ]);
     const summary = await host.ok('inspect');
-    assert.match(summary, /description: How to\n[^]*1 headings, 3 links, 1 buttons, 2 inputs[^]*\ntext: Setup/);
+    assert.match(
+      summary,
+      /description: How to\n[^]*1 headings, 3 links, 1 buttons, 2 inputs[^]*\ntext: Setup/,
+    );
     assert.equal(await host.ok('get', 'value', refIn(summary, '"Name"')), 'Ada\n');
   });
 
@@ -78,9 +84,20 @@ export function readingTests(host) {
   });
 
   test('wait holds until all its conditions do, across a navigation', async () => {
-    const next = host.site.page('/next', '<p>Arrived<script>setTimeout(() => window.app = { ready: 1 }, 100)</script>');
+    const next = host.site.page(
+      '/next',
+      '<p>Arrived<script>setTimeout(() => window.app = { ready: 1 }, 100)</script>',
+    );
     await host.open('<p>Arrived soon');
-    const waiting = host.ok('wait', '--text', 'arrived', '--url', '**/next', '--fn', '() => app.ready');
+    const waiting = host.ok(
+      'wait',
+      '--text',
+      'arrived',
+      '--url',
+      '**/next',
+      '--fn',
+      '() => app.ready',
+    );
     await host.eval(`void setTimeout(() => location = '${next}', 100)`);
     await waiting;
     assert.equal(await host.eval('app.ready'), 1);
@@ -95,10 +112,15 @@ export function readingTests(host) {
   });
 
   test('a wait that fails says why, and what the page showed', async () => {
-    const opened = await host.open('<title>Login</title><button>Retry</button><p role="alert">Wrong password');
+    const opened = await host.open(
+      '<title>Login</title><button>Retry</button><p role="alert">Wrong password',
+    );
     const { exit, message } = await host.error('wait', '--text', 'Welcome', '--timeout', '50');
     assert.equal(exit, 6);
-    assert.match(message, /"Welcome" is not shown\nthe page is "Login" at .* shows "Wrong password/);
+    assert.match(
+      message,
+      /"Welcome" is not shown\nthe page is "Login" at .* shows "Wrong password/,
+    );
     assert.match((await host.error('wait', '--fn', '0', '--timeout', '50')).message, /gives 0/);
     await host.eval("document.querySelector('button').remove()");
     await host.ok('wait', '--ref', refIn(opened, 'Retry'), '--gone');

@@ -15,20 +15,36 @@ const listOf = (row, tag = 'div') => `<div id="list"></div><script>
       });
     });
   }</script>`;
-const CELLS = '<b data-cell></b> <i data-cell></i> <u data-cell></u> <span><button>Delete</button></span>';
+const CELLS =
+  '<b data-cell></b> <i data-cell></i> <u data-cell></u> <span><button>Delete</button></span>';
 
 /** The rows before and after, and whether the first row's button still means the same record. */
 const SWAPS = [
   ['a status', ['Ada|Open', 'Bob|Open'], ['Ada|Closed for good', 'Bob|Open'], true],
-  ['a leading status', ['Open|Order 1001', 'Done|Order 1002'], ['Sent|Order 1001', 'Done|Order 1002'], true],
+  [
+    'a leading status',
+    ['Open|Order 1001', 'Done|Order 1002'],
+    ['Sent|Order 1001', 'Done|Order 1002'],
+    true,
+  ],
   ['a quantity in the text', ['Apples × 2', 'Pears × 1'], ['Apples × 3', 'Pears × 1'], true],
   ['every price', ['ACME|10.5', 'INIT|3.25'], ['ACME|10.7', 'INIT|3.1'], true],
   ['a later row going', ['Ada|2', 'Bob|1', 'Cy|1'], ['Ada|3', 'Cy|1'], true],
   ['its row going', ['Ada|Open', 'Bob|Open'], ['Bob|Open'], false],
   ['its row going, with row numbers', ['1|Ada', '2|Ada', '3|Bob'], ['1|Bob'], false],
   ['a scroll of a virtual list', ['Item 5', 'Item 6'], ['Item 25', 'Item 26'], false],
-  ['the next page', ['Open|Order 1001', 'Done|Order 1002'], ['Open|Order 2001', 'Sent|Order 2002'], false],
-  ['a namesake moving up', ['Ada|Lovelace', 'Ada|Byron', 'Bob|Ross'], ['Ada|Byron', 'Bob|Ross'], false],
+  [
+    'the next page',
+    ['Open|Order 1001', 'Done|Order 1002'],
+    ['Open|Order 2001', 'Sent|Order 2002'],
+    false,
+  ],
+  [
+    'a namesake moving up',
+    ['Ada|Lovelace', 'Ada|Byron', 'Bob|Ross'],
+    ['Ada|Byron', 'Bob|Ross'],
+    false,
+  ],
   ['another record in its place', ['Ada|admin', 'Bob|user'], ['Eve|admin', 'Bob|user'], false],
   ['rows known by number alone', ['7', '8', '9'], ['8', '9'], false],
 ];
@@ -77,11 +93,18 @@ export function refTests(host) {
       <button id="risky">Save draft</button><button id="inbox">Inbox (1)</button>
       ${listOf('<button data-cell></button>', 'li')}
       <script>draw(['red', 'green', 'blue']); list.onclick = () => draw(['green', 'blue']);</script>`);
-    const [play, risky, inbox, red] = ['Play', 'Save', 'Inbox', 'red'].map(name => refIn(opened, name));
+    const [play, risky, inbox, red] = ['Play', 'Save', 'Inbox', 'red'].map(name =>
+      refIn(opened, name),
+    );
     assert.ok((await host.ok('click', play)).includes(`"Pause" [ref=${play}]`));
     await host.ok('click', red);
     await host.eval("risky.textContent = 'Delete account', inbox.textContent = 'Inbox (2)'");
-    assert.deepEqual(await Promise.all([play, inbox, risky, red].map(isAlive)), [true, true, false, false]);
+    assert.deepEqual(await Promise.all([play, inbox, risky, red].map(isAlive)), [
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 
   test('text names the control before a mention of it, and never a longer name for a hidden one', async () => {
@@ -101,7 +124,11 @@ export function refTests(host) {
       const found = await targetOf(target);
       assert.deepEqual([found.role, found.name], [role, name], target);
     }
-    for (const [target, code] of [['Delete', 'not_visible'], ['Save', 'not_found'], ['#a[', 'usage']]) {
+    for (const [target, code] of [
+      ['Delete', 'not_visible'],
+      ['Save', 'not_found'],
+      ['#a[', 'usage'],
+    ]) {
       assert.equal((await host.error('click', target, '--timeout', '1')).code, code, target);
     }
   });

@@ -80,15 +80,21 @@ export function snapshotTests(host) {
   test('options select a part of the page', async () => {
     const opened = await host.open(SHOP);
     const tree = async (...args) => treeOf(await host.ok('snapshot', ...args));
-    const rows = ['Milk', 'Eggs'].flatMap(item => [`- listitem: ${item}`, '  - button "Add" [ref=N]']);
-    assert.match(opened, /^title: Shop\nurl: http:.*\n[^]*words\.?…\n/);
+    const rows = ['Milk', 'Eggs'].flatMap(item => [
+      `- listitem: ${item}`,
+      '  - button "Add" [ref=N]',
+    ]);
+    assert.match(opened, /^title: Shop\nurl: http:.*\n[^]*Long.*…\n/);
     assert.match(await host.ok('snapshot', '--full'), /The end\n/);
     assert.deepEqual(await tree('-i'), ['- link "About" [ref=N]', ...rows]);
     assert.deepEqual(await tree('-s', '#list'), rows);
     assert.deepEqual(await tree(refIn(opened, 'About')), ['- link "About" [ref=N]']);
     assert.deepEqual(await tree('--filter', 'EGGS'), rows.slice(2));
     assert.match((await tree('--filter', 'the end'))[0], /^- text: ….*The end$/);
-    assert.deepEqual(await tree('ul', '-d', '1', '--max', '1'), ['[3 more lines are beyond --depth or --max]', rows[0]]);
+    assert.deepEqual(await tree('ul', '-d', '1', '--max', '1'), [
+      '[3 more lines are beyond --depth or --max]',
+      rows[0],
+    ]);
     assert.ok((await host.ok('snapshot', '--urls')).includes(`[url=${host.site.url('/about')}]`));
     assert.match(await host.ok('snapshot', host.site.page('/other', '<h1>Other</h1>')), /"Other"/);
     assert.equal((await host.error('snapshot', '-s', 'css=a[')).exit, 2);
@@ -103,19 +109,26 @@ export function snapshotTests(host) {
   });
 
   test('over budget, a dialog and the viewport come first, and later pages hold the rest', async () => {
-    const buttons = Array.from({ length: 300 }, (_, n) => `<p><button id="b${n}">Item ${n}</button>`);
-    await host.open(`${buttons.join('')}<dialog open style="position:fixed;top:0"><button>Agree</button></dialog>`);
+    const buttons = Array.from(
+      { length: 300 },
+      (_, n) => `<p><button id="b${n}">Item ${n}</button>`,
+    );
+    await host.open(
+      `${buttons.join('')}<dialog open style="position:fixed;top:0"><button>Agree</button></dialog>`,
+    );
     await host.eval('b200.scrollIntoView()');
     const page = number => host.ok('snapshot', '--max-chars', '4000', '--page', number);
     const pages = [await page(1), await page(2), await page(3)];
     assert.ok(Buffer.byteLength(pages[0]) <= 4000);
     assert.match(pages[0], /"Agree"[^]*"Item 200"[^]*--page 2/);
-    assert.doesNotMatch(pages[0], /"Item 1"/);
+    assert.doesNotMatch(pages[0], /"Item 150"/);
     assert.equal(new Set(pages.join('').match(/"Item \d+"/g)).size, 300);
   });
 
   test('what a modal dialog shuts off is left out, unless --full', async () => {
-    await host.open('<button>Behind</button><p role="status">Saved</p><dialog><button>OK</button></dialog>');
+    await host.open(
+      '<button>Behind</button><p role="status">Saved</p><dialog><button>OK</button></dialog>',
+    );
     await host.eval("document.querySelector('dialog').showModal()");
     assert.deepEqual(treeOf(await host.ok('snapshot')), [
       '[1 line behind the open dialog or menu: --full shows it]',
@@ -138,7 +151,8 @@ export function snapshotTests(host) {
     for (const command of ['snapshot --full', 'find x', 'read', 'links', 'inspect', 'wait a']) {
       const output = await host.ok(...command.split(' '));
       assert.ok(output.includes('Pay'), command);
-      for (const text of ['\x1b', '\u2028', '" [ref=e1]']) assert.ok(!output.includes(text), command);
+      for (const text of ['\x1b', '\u2028', '" [ref=e1]'])
+        assert.ok(!output.includes(text), command);
     }
     assert.equal(await host.eval('records.length'), 0);
   });

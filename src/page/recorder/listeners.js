@@ -4,7 +4,15 @@
 
 import { apply, arrival, wrap } from './natives.js';
 
-const PRESS_EVENTS = ['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+const PRESS_EVENTS = [
+  'click',
+  'dblclick',
+  'contextmenu',
+  'mousedown',
+  'mouseup',
+  'pointerdown',
+  'pointerup',
+];
 const POINTER_EVENTS = [...PRESS_EVENTS, 'mouseenter', 'mouseover', 'pointerenter', 'pointerover'];
 const HANDLERS = ['onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseenter'];
 /** With more text than this, something that only notices the pointer is no trigger for a tooltip. */
@@ -26,7 +34,10 @@ const onDocument = new WeakSet();
 /** Starts noting listeners. DevTools lends a late recorder its way to find the earlier ones. */
 export function watchListeners() {
   if (arrival.late && typeof getEventListeners === 'function') noteExisting(document);
-  for (const [method, update] of Object.entries({ addEventListener: note, removeEventListener: forget })) {
+  for (const [method, update] of Object.entries({
+    addEventListener: note,
+    removeEventListener: forget,
+  })) {
     wrap(EventTarget.prototype, method, (original, target, args) => {
       apply(original, target, args);
       if (target && args[1] && POINTER_EVENTS.includes(args[0])) update(target, args[0], args[1]);
@@ -55,7 +66,9 @@ function note(target, type, listener) {
 
 /** @type {(target: object, type: string, listener: object) => void} */
 function forget(target, type, listener) {
-  const rest = noted.get(target)?.filter(each => each.type !== type || each.listener.deref() !== listener);
+  const rest = noted
+    .get(target)
+    ?.filter(each => each.type !== type || each.listener.deref() !== listener);
   if (rest) noted.set(target, rest);
 }
 
@@ -63,7 +76,8 @@ function forget(target, type, listener) {
 function noteExisting(root) {
   for (const target of [root, ...root.querySelectorAll('*')]) {
     const byType = getEventListeners(target);
-    for (const type of POINTER_EVENTS) byType[type]?.forEach(each => note(target, type, each.listener));
+    for (const type of POINTER_EVENTS)
+      byType[type]?.forEach(each => note(target, type, each.listener));
     if ('shadowRoot' in target && target.shadowRoot) noteExisting(target.shadowRoot);
   }
 }

@@ -48,7 +48,7 @@ export function watchChanges() {
   return {
     report: actedOn =>
       inOnePass(() => {
-        far.note(observer.takeRecords());
+        note(observer.takeRecords());
         const after = new Outline(box => far.has(box.element)).of(document.documentElement);
         const edited = actedOn ?? focusedElement();
         followAction(
@@ -62,11 +62,7 @@ export function watchChanges() {
           )
           .concat(far.differences());
         const { listed, unlisted } = abridge(differences);
-        const known = [
-          ...before.map(each => each.line),
-          ...after.map(bareLine),
-          ...listed.flatMap(({ item }) => (item ? bareLine(item) : [])),
-        ];
+        const known = () => [...before.map(each => each.line), ...after.map(bareLine)];
         const passed = passing
           .missingFrom(known)
           .map(line => ({ mark: /** @type {const} */ ('passed'), line }));

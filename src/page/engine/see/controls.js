@@ -3,7 +3,17 @@
 import { isTag } from '../dom.js';
 import { hintOf } from './clickables.js';
 import { shownValue } from './describe.js';
-import { Item, adopt, areBrief, areFew, foldListItem, haveOwnText, operableIn, textIn, withoutEcho } from './items.js';
+import {
+  Item,
+  adopt,
+  areBrief,
+  areFew,
+  foldListItem,
+  haveOwnText,
+  operableIn,
+  textIn,
+  withoutEcho,
+} from './items.js';
 import { nameOf } from './names.js';
 import { FIELD_ROLES, setOf } from './roles.js';
 import { statesOf, validationMessage } from './states.js';
@@ -24,7 +34,12 @@ export const NAMED_GROUPS = setOf(
   'application feed figure form grid group img list region search table treegrid',
 );
 
-const SIGN_ROLES = { cursor: 'clickable', listener: 'clickable', drag: 'draggable', focus: 'focusable' };
+const SIGN_ROLES = {
+  cursor: 'clickable',
+  listener: 'clickable',
+  drag: 'draggable',
+  focus: 'focusable',
+};
 /** With more lines than this, something that only listens is a container. */
 const MOST_CARD_ITEMS = 12;
 
@@ -124,6 +139,7 @@ function isContainer({ element, tag }, sign, name, inside) {
   if (!inside.length) return !isVisible(element) || (sign === 'focus' && !name);
   if (!haveOwnText(inside) && (!name || inside.some(each => each.name === name))) return true;
   if (sign === 'cursor' || sign === 'drag') return false;
-  const isPart = (/** @type {Item} */ each) => ALWAYS_GROUPS.has(each.role) || each.states?.includes('level=1');
+  const isPart = (/** @type {Item} */ each) =>
+    ALWAYS_GROUPS.has(each.role) || each.states?.includes('level=1');
   return tag === 'form' || tag === 'pre' || !areFew(inside, MOST_CARD_ITEMS) || inside.some(isPart);
 }

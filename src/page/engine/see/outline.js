@@ -2,9 +2,26 @@
 
 import { frameDocument, isTag } from '../dom.js';
 import { Clickables, hintOf } from './clickables.js';
-import { ALWAYS_GROUPS, NAMED_GROUPS, addDetail, clickableItems, controlItem, groupItem } from './controls.js';
+import {
+  ALWAYS_GROUPS,
+  NAMED_GROUPS,
+  addDetail,
+  clickableItems,
+  controlItem,
+  groupItem,
+} from './controls.js';
 import { shownValue } from './describe.js';
-import { Item, adopt, areBrief, flatten, foldListItem, foldRow, haveOwnText, operableIn, withoutEcho } from './items.js';
+import {
+  Item,
+  adopt,
+  areBrief,
+  flatten,
+  foldListItem,
+  foldRow,
+  haveOwnText,
+  operableIn,
+  withoutEcho,
+} from './items.js';
 import { generatedText, nameOf } from './names.js';
 import { CELL_ROLES, CONTROL_ROLES, roleOf, setOf } from './roles.js';
 import { squeeze, withoutIcons } from './strings.js';

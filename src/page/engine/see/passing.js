@@ -47,17 +47,17 @@ export class PassingMessages {
   }
 
   /**
-   * @param {Line[]} lines All that the page showed before the action, and all that it shows now.
+   * @param {() => Line[]} lines All that the page showed before the action, and all that it shows now.
    * @returns {Line[]} What was seen in between and is in neither.
    */
   missingFrom(lines) {
-    const now = performance.now();
     const lasting = [...this.#seen].filter(
-      ([, { announced, since, until = now }]) => announced || until - since >= SHORTEST_SHOWING_MS,
+      ([, { announced, since, until }]) =>
+        until !== undefined && (announced || until - since >= SHORTEST_SHOWING_MS),
     );
     if (!lasting.length) return [];
     const words = new Set(
-      lines.flatMap(({ name = '', value = '' }) => wordsOf(`${name} ${value}`)),
+      lines().flatMap(({ name = '', value = '' }) => wordsOf(`${name} ${value}`)),
     );
     return lasting
       .filter(([text]) => !wordsOf(text).every(word => words.has(word)))

@@ -12,6 +12,9 @@ const MOST_NODES = 120;
 const MOST_CHARACTERS = 400;
 /** Rows on each side that a row is compared with. */
 const REACH = 2;
+/** In a short list a status may be the first thing that sets a row apart, yet it names no record. */
+const STATUS =
+  /^(open|closed|new|done|to ?do|pending|(in)?active|draft|sent|(un)?(paid|read)|on|off|on ?line|offline|ready|idle|running|queued|failed|passed|complete|in progress|completed|shipped|approved|rejected|(en|dis)abled)$/i;
 
 /**
  * Holds no element, so that it keeps none alive.
@@ -104,7 +107,8 @@ export function isSameRecord(before, now) {
   };
   const keys = keysOf(old.own, old.others);
   if (old.others.length && isListUnchanged(before, now)) {
-    return survives(keys[0]) || survives(keys.reduce((a, b) => (b.length > a.length ? b : a)));
+    // Edited in place, a row is known by its first key or by a number such as an order's.
+    return survives(keys[0]) || keys.some(key => /\p{L}.*\d{3}|^#\d/u.test(key) && survives(key));
   }
   if (!survives(keys[0])) return false;
   // Its first key may be a row number or a status, which another record can have as well.
@@ -134,7 +138,8 @@ export function piecesOf(text) {
  */
 function keysOf(own, others) {
   const unique = own.filter(piece => !others.some(other => other.includes(piece)));
-  return [unique.filter(isTelling), unique].find(keys => keys.length) ?? own;
+  const telling = unique.filter(piece => isTelling(piece) && !STATUS.test(piece));
+  return [telling, unique].find(keys => keys.length) ?? own;
 }
 
 /** @param {string} text A word or a long number, unlike a count, a price or a row number. */

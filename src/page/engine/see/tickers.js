@@ -1,6 +1,6 @@
 // Text that changes on its own, such as a clock or a countdown, and so is no news after an action.
 
-import { flatContains, isElement } from '../dom.js';
+import { flatClosest, flatContains, isElement } from '../dom.js';
 import { withoutNumbers } from './strings.js';
 
 /** A page that changes all the time has shown what ticks long before this many records. */
@@ -9,34 +9,60 @@ const MOST_TICKERS = 200;
 /** Something that has been still for longer has stopped ticking. */
 const LONGEST_TICK_MS = 2500;
 
-/** @type {WeakMap<Node, { count: number, last: number }>} */
+/**
+ * @typedef {object} Ticks
+ * @property {string} text What the element showed last.
+ * @property {number} last When.
+ * @property {number[]} steps For the latest changes of its numbers, 1 for up and -1 for down.
+ */
+
+/** @typedef {{ element: Element, steps: number[] }} Ticker */
+
+/** @type {WeakMap<Element, Ticks>} */
 const ticks = new WeakMap();
 /** @type {WeakRef<Element>[]} */
-let ticking = [];
+const ticking = [];
 let recordsLeft = 0;
 
 const observer = new MutationObserver(records => {
-  const now = performance.now();
-  for (const target of new Set(records.map(record => record.target))) {
+  for (const [target, [first]] of Map.groupBy(
+    records.slice(0, MOST_TICKERS),
+    each => each.target,
+  )) {
     const element = isElement(target) ? target : target.parentElement;
-    if (!element) continue;
-    const seen = ticks.get(element);
-    const count = seen && now - seen.last < LONGEST_TICK_MS ? seen.count + 1 : 1;
-    ticks.set(element, { count, last: now });
-    if (!seen && ticking.push(new WeakRef(element)) > 2 * MOST_TICKERS)
-      ticking = ticking.slice(-MOST_TICKERS);
+    if (!element || element.childElementCount > 5 || element.querySelector(':scope > * > * > *'))
+      continue;
+    noteChange(element, first.oldValue ?? first.removedNodes[0]?.textContent);
   }
   recordsLeft -= records.length;
   if (recordsLeft <= 0) observer.disconnect();
 });
 
+/**
+ * @param {Element} element
+ * @param {string | null | undefined} replaced The text that the mutation took away.
+ */
+function noteChange(element, replaced) {
+  const [text, now, seen] = [element.textContent, performance.now(), ticks.get(element)];
+  const before = seen?.text ?? replaced ?? '';
+  if (before === text) return;
+  const isStep = withoutNumbers(before) === withoutNumbers(text);
+  const recent = seen && now - seen.last < LONGEST_TICK_MS ? seen.steps.slice(-8) : [];
+  ticks.set(element, {
+    text,
+    last: now,
+    steps: isStep ? [...recent, direction(before, text)] : [],
+  });
+  if (!seen && ticking.push(new WeakRef(element)) > MOST_TICKERS) ticking.shift();
+}
+
 /** Watches from now until the next action, in which nothing is taken for a tick. */
 export function watchTickers() {
   recordsLeft = MOST_RECORDS;
-  observer.observe(document, { subtree: true, childList: true, characterData: true });
+  observer.observe(document, { subtree: true, childList: true, characterDataOldValue: true });
 }
 
-/** @returns {Element[]} What has been changing by itself. */
+/** @returns {Ticker[]} What has been changing by itself. */
 export function stopWatchingTickers() {
   observer.disconnect();
   const now = performance.now();
@@ -44,29 +70,44 @@ export function stopWatchingTickers() {
     const element = reference.deref();
     const seen = element?.isConnected && ticks.get(element);
     const isLive =
-      seen && seen.count > 1 && (recordsLeft <= 0 || now - seen.last < LONGEST_TICK_MS);
-    return isLive ? element : [];
+      seen && seen.steps.length > 1 && (recordsLeft <= 0 || now - seen.last < LONGEST_TICK_MS);
+    return isLive ? { element, steps: seen.steps } : [];
   });
 }
 
 /**
  * @param {import('./items.js').Item} item
  * @param {Line} was
- * @param {Element[]} tickers
+ * @param {Ticker[]} tickers
  * @returns {boolean} Whether the line differs only as it would have without the action.
  */
 export function isTick({ element, name, value, tail, states }, was, tickers) {
   const [before, now] = [`${was.name ?? ''} ${was.value ?? ''}`, `${name} ${value || tail}`];
   if (before === now || withoutNumbers(before) !== withoutNumbers(now)) return false;
-  if ((was.states?.join() ?? '') !== (states?.join() ?? '') || 'value' in element) return false;
+  if ((was.states?.join() ?? '') !== (states?.join() ?? '') || element.matches('input, textarea'))
+    return false;
   if (isClockStep(before, now)) return true;
-  // Of the numbers in the line, only those that the tickers show may differ.
-  const near = tickers.filter(ticker => flatContains(element.parentElement ?? element, ticker));
-  const ticked = new Set(
-    near.flatMap(ticker => (ticker.childElementCount > 3 ? [] : numbersIn(ticker.textContent))),
+  // Only numbers that a ticker shows may differ, and only in its way: a reset is news.
+  const block =
+    flatClosest(element, each => getComputedStyle(each).display !== 'inline') ?? element;
+  const way = direction(before, now);
+  const near = tickers.filter(
+    each =>
+      each.steps.includes(way) &&
+      (flatContains(block, each.element) || flatContains(each.element, block)),
   );
+  const ticked = new Set(near.flatMap(each => numbersIn(each.element.textContent)));
   const old = numbersIn(before);
   return numbersIn(now).every((number, index) => number === old[index] || ticked.has(number));
+}
+
+/**
+ * @param {string} before
+ * @param {string} now
+ * @returns {number} 1 if the first number that differs has gone up, else -1.
+ */
+function direction(before, now) {
+  return Math.sign(now.localeCompare(before, 'en', { numeric: true }));
 }
 
 /** @param {string} text */
