@@ -23,7 +23,7 @@ const STEPS: &[(&[&str], &str)] = &[
     (&["click", "{Continue}"], "Enter your password"),
     (&["type", "{Password}", "sample-password"], "Password"),
     (&["press", "Enter"], "Welcome, ada@example.com"),
-    (&["wait", "--text", "Welcome"], "Welcome"),
+    (&["wait", "--text", "Welcome"], "done"),
     (&["screenshot"], ".png"),
 ];
 

@@ -58,14 +58,14 @@ const SHELLS: &[&str] = &["sh", "bash", "zsh", "fish", "powershell"];
 pub enum Shell {
     Posix,
     Fish,
-    PowerShell,
+    Pwsh,
 }
 
 impl Shell {
     fn named(name: Option<&str>) -> Self {
         match name {
             Some("fish") => Self::Fish,
-            Some("powershell") => Self::PowerShell,
+            Some("powershell") => Self::Pwsh,
             _ => Self::Posix,
         }
     }

@@ -13,7 +13,7 @@ pub fn line(shell: Shell, workspace: &str, port: Option<u16>) -> String {
             "set -gx CURSOR_BROWSER_WORKSPACE '{}'; set -gx CURSOR_BROWSER_CLI_PORT {port}",
             workspace.replace('\\', r"\\").replace('\'', r"\'")
         ),
-        Shell::PowerShell => {
+        Shell::Pwsh => {
             // PowerShell also ends a string at a typographic quote.
             let is_quote = |c| matches!(c, '\'' | '\u{2018}'..='\u{201b}');
             let doubled = workspace.chars().flat_map(|c| [c].repeat(1 + usize::from(is_quote(c))));
@@ -29,7 +29,7 @@ pub fn line(shell: Shell, workspace: &str, port: Option<u16>) -> String {
 pub fn failing_line(shell: Shell) -> &'static str {
     match shell {
         Shell::Posix | Shell::Fish => "false",
-        Shell::PowerShell => "throw 'cursor-browser could not pin a window'",
+        Shell::Pwsh => "throw 'cursor-browser could not pin a window'",
     }
 }
 
@@ -70,6 +70,6 @@ mod tests {
     #[test]
     fn other_shells_escape_their_own_quotes() {
         assert!(line(Shell::Fish, r"a'b\", Some(1)).contains(r"'a\'b\\';"));
-        assert!(line(Shell::PowerShell, "a'b’", Some(1)).contains("'a''b’’';"));
+        assert!(line(Shell::Pwsh, "a'b’", Some(1)).contains("'a''b’’';"));
     }
 }

@@ -41,10 +41,11 @@ onEveryHost('navigation', host => {
     await host.ok('open', url);
     await host.eval('window.mark = 1');
     await host.ok('nav', `${url}#a`, '--timeout', 20_000);
-    await host.ok('nav', `${url}#a`, '--timeout', 20_000);
-    assert.deepEqual(await host.eval('[location.hash, window.mark]'), ['#a', 1]);
     await host.ok('back');
     assert.equal(await bare('url'), url);
+    await host.ok('forward');
+    await host.ok('nav', `${url}#a`, '--timeout', 20_000);
+    assert.deepEqual(await host.eval('[location.hash, window.mark]'), ['#a', 1]);
   });
 
   test('redirects are followed, and an error status is shown', async () => {

@@ -50,7 +50,10 @@ export class Runtime {
   async #start({ method, args, abilities, expires, permits: granted }, send) {
     Object.assign(permits, granted);
     /** @type {Turn} */
-    const turn = { send, call: new Call(abilities, expires, question => this.#ask(turn, question)) };
+    const turn = {
+      send,
+      call: new Call(abilities, expires, question => this.#ask(turn, question)),
+    };
     let outcome;
     try {
       outcome = { done: (await this.#methods[method](turn.call, args)) ?? null };

@@ -88,7 +88,8 @@ function plain(value, ancestors) {
   if (ancestors.includes(value)) return '[Circular]';
   if (ancestors.length > DEEPEST) return '[Too deep]';
   const path = [...ancestors, value];
-  if (typeof value[Symbol.iterator] === 'function') return [...value].map(item => plain(item, path));
+  if (typeof value[Symbol.iterator] === 'function')
+    return [...value].map(item => plain(item, path));
   if (typeof value.toJSON === 'function') return plain(value.toJSON(), path);
   const defined = Object.entries(value).filter(([, item]) => item !== undefined);
   return Object.fromEntries(defined.map(([key, item]) => [key, plain(item, path)]));
