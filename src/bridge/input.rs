@@ -27,7 +27,7 @@ pub fn answer(
     deadline: &Deadline,
 ) -> Result<Value> {
     match question {
-        Question::Input(events) => real::send(page, &events, deadline)?,
+        Question::Input(events) => real::send(page, document, &events, deadline)?,
         Question::Hover(states) => hover::force(page, document, &states, deadline)?,
     }
     Ok(Value::Null)

@@ -3,6 +3,7 @@
 mod actions;
 mod context;
 mod document;
+mod frames;
 mod http;
 mod input;
 mod log;

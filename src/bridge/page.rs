@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::document::{Document, decode, gone};
+use super::frames::{Frame, Point};
 use super::permissions::Use;
 use super::tabs::{Tab, Turn};
 use super::{Context, input};
@@ -25,6 +26,10 @@ pub struct Page<'a> {
     pub context: &'a Context<'a>,
     pub id: String,
     pub(super) tab: Arc<Tab>,
+    /// Set when calls go to a frame from another origin rather than to the top document.
+    pub(super) frame: Option<Arc<Frame>>,
+    /// Set when some of the time that a target gets has gone into finding its frame.
+    pub(super) ready: Option<Deadline>,
     /// The document that the administrator's policy has been applied to during this command.
     admitted: RefCell<Option<String>>,
 }
@@ -83,6 +88,13 @@ struct Failure {
 enum Question {
     Refs(u64),
     Pause(u64),
+    /// That the documents around a frame show this point of it.
+    Reveal(Point),
+    /// The host's own record of a request.
+    Exchange {
+        url: String,
+        later: usize,
+    },
     Console(()),
     #[serde(untagged)]
     Input(input::Question),
@@ -95,7 +107,14 @@ enum Attempt<T> {
 
 impl<'a> Page<'a> {
     pub(super) fn new(context: &'a Context<'a>, id: String) -> Self {
-        Self { tab: context.bridge.tabs.get(&id), context, id, admitted: RefCell::default() }
+        Self {
+            tab: context.bridge.tabs.get(&id),
+            context,
+            id,
+            frame: None,
+            ready: None,
+            admitted: RefCell::default(),
+        }
     }
 
     /// Waits until no other action is running on this tab. Looks and waits need no turn.
@@ -106,7 +125,7 @@ impl<'a> Page<'a> {
     /// Calls an engine method that changes nothing. It is repeated while it is not ready, for the
     /// time that a target gets, and when the page navigates under it.
     pub fn call<T: DeserializeOwned>(&self, method: &str, args: &impl Serialize) -> Result<T> {
-        self.call_until(method, args, &self.context.deadline(self.context.options.ready_time()))
+        self.call_until(method, args, &self.ready())
     }
 
     /// [`Page::call`], repeated until `ready`. A load that holds the call up may take as long.
@@ -141,8 +160,13 @@ impl<'a> Page<'a> {
         method: &str,
         args: &impl Serialize,
     ) -> Result<Performed<T>> {
-        let ready = self.context.deadline(self.context.options.ready_time());
-        self.repeat(Purpose::Act, method, args, &ready)
+        self.repeat(Purpose::Act, method, args, &self.ready())
+    }
+
+    fn ready(&self) -> Deadline {
+        self.ready
+            .clone()
+            .unwrap_or_else(|| self.context.deadline(self.context.options.ready_time()))
     }
 
     pub fn devtools(&self, method: &str, params: Value) -> Result<Value> {
@@ -167,10 +191,17 @@ impl<'a> Page<'a> {
     }
 
     pub(super) fn forget_document(&self) {
-        lock(&self.tab.document).take();
+        match &self.frame {
+            Some(frame) => self.forget_frame_document(frame),
+            None => *lock(&self.tab.document) = None,
+        }
     }
 
     fn find_document(&self, purpose: Purpose, deadline: &Deadline) -> Result<Arc<Document>> {
+        if let Some(frame) = &self.frame {
+            let document = self.frame_document(frame, deadline)?;
+            return self.admit(&document, purpose, deadline).map(|()| document);
+        }
         let known = lock(&self.tab.document).clone();
         if let Some(document) = known {
             match self.admit(&document, purpose, deadline) {
@@ -331,6 +362,11 @@ impl<'a> Page<'a> {
             }
             Question::Pause(ms) => deadline.pause(Duration::from_millis(ms)).map(|()| Value::Null),
             Question::Console(()) => Ok(json!(self.context.host().console(&self.id, deadline)?)),
+            Question::Reveal(point) => self.reveal(point),
+            Question::Exchange { url, later } => match self.context.host().native() {
+                Some(native) => Ok(json!(native.exchange(&self.id, &url, later, deadline)?)),
+                None => Ok(Value::Null),
+            },
             Question::Input(question) => input::answer(self, document, question, deadline),
         }
     }
@@ -339,7 +375,8 @@ impl<'a> Page<'a> {
 /// What a broken conversation means depends on whether the page may have been changed.
 fn interrupted<T>(error: Error, purpose: Purpose, acted: bool) -> Result<Attempt<T>> {
     match error.code {
-        Code::DocumentGone | Code::Navigated if acted => {
+        // A popup may close itself before the click that told it to has been acknowledged.
+        Code::DocumentGone | Code::Navigated | Code::TabClosed if acted => {
             Ok(Attempt::Finished(Performed::Navigated))
         }
         Code::DocumentGone => Err(error),

@@ -45,6 +45,8 @@ pub enum DialogKind {
     Alert,
     Confirm,
     Prompt,
+    /// The browser asks whether to leave a page with unsaved changes.
+    BeforeUnload,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

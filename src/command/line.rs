@@ -34,6 +34,9 @@ pub struct Line {
     /// Set only in a snapshot that is long enough for it to matter.
     #[serde(default, rename = "inView", skip_serializing_if = "is_default")]
     pub in_view: bool,
+    /// For a frame from another origin, the key by which the bridge finds it.
+    #[serde(default, skip_serializing)]
+    pub frame: Option<String>,
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

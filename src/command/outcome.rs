@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::activity::Activity;
 use super::look::{Changes, Snapshot};
 use super::navigate::{Arrival, TabSummary};
+use super::standalone::Download;
 use super::{Code, Error, Line};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,6 +28,9 @@ pub struct Outcome {
     pub new_title: Option<String>,
     pub activity: Activity,
     pub new_tabs: Vec<TabSummary>,
+    /// In a standalone browser.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<Download>,
     pub closed_tab: bool,
     /// `--wait-nav` was given, and the URL is what it was.
     pub stayed: bool,

@@ -1,46 +1,17 @@
 //! What a host can tell and do only if it holds a browser's own DevTools connection, with its events.
 
-use std::path::PathBuf;
-
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Pending;
+use crate::command::activity::Dialog;
+use crate::command::debug::Detail;
+use crate::command::standalone::Download;
 use crate::command::{DialogAnswer, Result};
 use crate::deadline::Deadline;
 
-pub struct NativeDialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
-    pub kind: String,
-    pub message: String,
-    pub accepted: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Download {
-    pub name: String,
-    pub bytes: u64,
-    pub state: DownloadState,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum DownloadState {
-    Running,
-    /// A browser that we attached to may not say where.
-    Saved(Option<PathBuf>),
-    Failed,
-}
-
-#[derive(Clone)]
-pub struct Exchange {
-    pub method: String,
-    pub url: String,
-    /// After redirects.
-    pub final_url: String,
-    pub status: Option<u16>,
-    pub request_headers: Vec<(String, String)>,
-    pub response_headers: Vec<(String, String)>,
+/// Until when to wait for a download to begin, and then for it to end.
+pub struct Patience {
+    pub begin: Deadline,
+    pub end: Deadline,
 }
 
 pub trait Native {
@@ -59,6 +30,9 @@ pub trait Native {
     /// From now on every request of the tab is answered with an empty page, and none goes out.
     fn keep_offline(&self, tab: &str, deadline: &Deadline) -> Result<()>;
 
+    /// False only if the tab is known to have no frames. Does no I/O.
+    fn may_have_frames(&self, tab: &str) -> bool;
+
     /// The name under which [`super::Host::devtools`] reaches a frame, if it runs in a process of
     /// its own. Any other frame is reached as its parent is.
     fn frame_address(&self, frame: &str) -> Option<String>;
@@ -66,19 +40,17 @@ pub trait Native {
     fn answer_dialogs_with(&self, tab: &str, answer: DialogAnswer);
 
     /// The dialogs that the host has answered since it was last asked.
-    fn take_dialogs(&self, tab: &str) -> Vec<NativeDialog>;
+    fn take_dialogs(&self, tab: &str) -> Vec<Dialog>;
 
-    /// Whether [`Native::take_downloads`] has anything to tell.
-    fn has_downloads(&self) -> bool;
+    /// Whether a download has begun that [`Native::take_downloads`] has not told of.
+    fn has_new_download(&self) -> bool;
 
-    /// The downloads since it was last asked, after waiting until `deadline` for them to end.
-    fn take_downloads(&self, deadline: &Deadline) -> Vec<Download>;
+    /// The downloads that have begun or ended since it was last asked.
+    fn take_downloads(&self, patience: &Patience) -> Vec<Download>;
 
-    /// The tab's latest requests, the newest last.
-    fn exchanges(&self, tab: &str) -> Vec<Exchange>;
-
-    /// The answer of `Network.getResponseBody` for an index into [`Native::exchanges`].
-    fn response_body(&self, tab: &str, index: usize) -> Pending;
+    /// The tab's request for `url` that `later` more for the same address have followed.
+    fn exchange(&self, tab: &str, url: &str, later: usize, by: &Deadline)
+    -> Result<Option<Detail>>;
 
     /// `settings` are those of `Tracing.start`.
     fn start_trace(&self, tab: &str, settings: Value, deadline: &Deadline) -> Result<()>;

@@ -15,6 +15,8 @@ interface Line {
   /** Such as `checked`, `disabled` or `level=2`. Never text from the page. */
   states?: string[];
   ref?: import('./engine/numbers.js').RefNumber;
+  /** For a frame from another origin, the key by which the bridge finds it. */
+  frame?: string;
 }
 
 /** The `code` of an error, as in `src/command/error.rs`. */

@@ -22,6 +22,7 @@ fn summary(outcome: &Outcome) -> Vec<String> {
     let mut lines = vec![format!("{}{target}", outcome.verb)];
     lines.extend(outcome.notes.iter().cloned());
     lines.extend(activity::lines(&outcome.activity));
+    lines.extend(outcome.downloads.iter().map(ToString::to_string));
     lines.extend(tabs(outcome));
     let Some(changes) = outcome.changes.as_ref().filter(|_| !outcome.shows_new_view()) else {
         return lines;
@@ -29,7 +30,8 @@ fn summary(outcome: &Outcome) -> Vec<String> {
     let before = lines.len();
     lines.extend(outcome.new_url.iter().map(|url| format!("url: {}", inline(url, 500))));
     lines.extend(outcome.new_title.iter().map(|title| format!("title: {}", quote(title))));
-    let is_quiet = changes.is_empty() && lines.len() == before && outcome.new_tabs.is_empty();
+    let has_other_news = !(outcome.new_tabs.is_empty() && outcome.downloads.is_empty());
+    let is_quiet = changes.is_empty() && lines.len() == before && !has_other_news;
     if is_quiet || !changes.is_empty() {
         lines.push(look::changes(changes));
     }

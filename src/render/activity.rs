@@ -28,6 +28,9 @@ fn dialog(dialog: &Dialog) -> String {
     let message = quote(&dialog.message);
     match (dialog.kind, dialog.accepted) {
         (DialogKind::Alert, _) => format!("alert {message}"),
+        (DialogKind::BeforeUnload, _) => {
+            "left the page, which warned of unsaved changes".to_owned()
+        }
         (DialogKind::Confirm, true) => format!("confirm {message} accepted"),
         (DialogKind::Confirm, false) => {
             format!("confirm {message} dismissed; to accept, repeat with --dialog accept")

@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{look, navigate, tabs};
+use super::standalone::news;
+use super::{act_in_frame, look, navigate, tabs};
 use crate::bridge::sources::Sources;
 use crate::bridge::{Context, Page, Performed};
 use crate::command::act::Command;
@@ -24,7 +25,7 @@ const NEW_TAB_TIME: Duration = Duration::from_secs(2);
 /// What `act` and `follow` in the engine answer.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Step {
+pub struct Step {
     progress: Progress,
     target: Option<Line>,
     #[serde(default)]
@@ -55,8 +56,13 @@ pub fn run(context: &Context, action: Command) -> Result<Reply> {
     let url_before = options.wait_nav.then(|| url_of(&page)).transpose()?;
     let args =
         json!({ "action": action, "dialog": options.dialog, "untilMoved": options.wait_nav });
-    let performed = page.perform("act", &args)?;
-    let mut outcome = observe(&page, performed, &tabs_before).map_err(despite_acting)?;
+    let _answering = news::Answering::dialogs_of(&page);
+    let scene = act_in_frame::scene(&page, &action)?;
+    let performed = match scene.frame {
+        Some(_) => act_in_frame::perform(&scene, &args)?,
+        None => scene.perform("act", &args)?,
+    };
+    let mut outcome = observe(&scene, performed, &tabs_before).map_err(despite_acting)?;
     outcome.verb = verb(&action).to_owned();
     if let Some(before) = url_before {
         outcome.stayed = outcome.closed_tab || url_of(&page).map_err(despite_acting)? == before;
@@ -106,10 +112,16 @@ fn observe(page: &Page, performed: Performed<Step>, tabs_before: &[String]) -> R
     if !outcome.activity.opened.is_empty() {
         outcome.new_tabs = new_tabs(page.context, tabs_before)?;
     }
+    news::add_to_outcome(page, &mut outcome);
     Ok(outcome)
 }
 
 fn follow(page: &Page, performed: Performed<Step>, outcome: &mut Outcome) -> Result<()> {
+    if page.frame.is_some() {
+        let (inner, performed) = act_in_frame::follow(page, performed)?;
+        follow(&page.top(), performed, outcome)?;
+        return act_in_frame::merge(&page.top(), inner, outcome);
+    }
     if let Performed::Done(step) = performed {
         follow_in_document(page, step, outcome)?;
     }
@@ -125,7 +137,7 @@ fn follow(page: &Page, performed: Performed<Step>, outcome: &mut Outcome) -> Res
 }
 
 /// Leaves the outcome without changes if the document goes away.
-fn follow_in_document(page: &Page, mut step: Step, outcome: &mut Outcome) -> Result<()> {
+pub fn follow_in_document(page: &Page, mut step: Step, outcome: &mut Outcome) -> Result<()> {
     // Its states are those from before the action.
     outcome.target = step.target.take().map(|line| Line { states: Vec::new(), ..line });
     outcome.notes = step.notes.iter().map(|parts| compose(parts)).collect();
@@ -138,7 +150,15 @@ fn follow_in_document(page: &Page, mut step: Step, outcome: &mut Outcome) -> Res
         if step.changes.is_some() {
             (outcome.new_url, outcome.new_title) = (step.new_url, step.new_title);
             outcome.changes = step.changes;
-            return if is_navigating { Err(crate::host::no_answer()) } else { Ok(()) };
+            outcome
+                .changes
+                .iter_mut()
+                .try_for_each(|all| act_in_frame::open_new_frames(page, all))?;
+            return if is_navigating && !has_download(page.context) {
+                Err(crate::host::no_answer())
+            } else {
+                Ok(())
+            };
         }
         if is_navigating {
             loading.pause(CHECK_PAUSE)?;
@@ -146,11 +166,17 @@ fn follow_in_document(page: &Page, mut step: Step, outcome: &mut Outcome) -> Res
         if is_navigating || awaits_url {
             settling = loading.within(SETTLE_TIME);
         }
-        let wait = settling.remaining().min(FOLLOW_SLICE);
+        // A navigation that has turned into a download brings no document.
+        let is_over = is_navigating && has_download(page.context);
+        let wait = if is_over { Duration::ZERO } else { settling.remaining().min(FOLLOW_SLICE) };
         let args = json!({ "waitMs": wait.as_millis() as u64, "last": wait < FOLLOW_SLICE });
         step = page.call_until("follow", &args, &loading)?;
     }
     Ok(())
+}
+
+fn has_download(context: &Context) -> bool {
+    context.host().native().is_some_and(|native| native.has_new_download())
 }
 
 /// The tabs that have opened since `before`, which count as ours from now on.
@@ -160,7 +186,10 @@ fn new_tabs(context: &Context, before: &[String]) -> Result<Vec<TabSummary>> {
         let ids = context.open_tabs()?.into_iter().filter(|id| !before.contains(id));
         let new: Vec<_> = ids.filter_map(|id| tabs::summary(context, id, false).ok()).collect();
         let has_address = |tab: &TabSummary| !matches!(tab.url.as_str(), "" | "about:blank");
-        if new.iter().any(has_address) || deadline.has_passed() {
+        if new.is_empty() && has_download(context)
+            || new.iter().any(has_address)
+            || deadline.has_passed()
+        {
             let ids = new.iter().map(|tab| tab.id.clone());
             context.bridge.store.change(|saved| saved.opened_tabs.extend(ids))?;
             return Ok(new);

@@ -1,6 +1,7 @@
 //! Running commands, with a file for each family.
 
 mod act;
+mod act_in_frame;
 mod debug;
 mod look;
 mod navigate;
@@ -26,7 +27,13 @@ const HEALTH_TIME: Duration = Duration::from_secs(3);
 /// Runs the command of a request.
 pub fn serve(context: &Context, command: Command) -> Result<Reply> {
     standalone::recover(context, &command)?;
-    run(context, command)
+    // A health check is nobody's command, and would swallow the news.
+    let is_heard = !matches!(command, Command::Route(_));
+    let reply = run(context, command);
+    if is_heard {
+        standalone::news::note_the_rest(context);
+    }
+    reply
 }
 
 pub fn run(context: &Context, command: Command) -> Result<Reply> {

@@ -44,6 +44,10 @@ pub fn take(page: &Page, capture: Capture) -> Result<Screenshot> {
         Area::Element(target) => Some(target),
         _ => None,
     };
+    if page.top().holding(target)?.frame.is_some() {
+        let message = "the target is in a frame from another origin, which is captured only whole";
+        return Err(Error::new(Code::Unsupported, message, "name the frame: `--target iframe`"));
+    }
     // Scrolling to a target or drawing labels must not happen in the middle of an action.
     let _turn = (capture.annotate || target.is_some()).then(|| page.take_turn()).transpose()?;
     let full_page = matches!(capture.area, Area::FullPage);

@@ -6,13 +6,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::script;
+use crate::bridge::frames::unless_gone;
 use crate::bridge::{Context, Page, updates};
 use crate::command::look::{Conditions, Wait, Waited};
-use crate::command::{Code, Error, Line, MessagePart, Result, compose, quote};
+use crate::command::{Code, Error, Line, MessagePart, Result, Target, compose, quote};
 use crate::deadline::Deadline;
 
 /// Also how long a client that has hung up may go unnoticed.
 const SLICE: Duration = Duration::from_millis(500);
+/// No one engine can watch frames from several origins, so they are asked in turn.
+const FRAMES_CHECK: Duration = Duration::from_millis(15);
 const SCRIPT_CHECK: Duration = Duration::from_millis(8);
 /// Lets the last run of a script finish, so that the error names the real cause.
 const SCRIPT_GRACE: Duration = Duration::from_secs(2);
@@ -59,7 +62,7 @@ fn until_met(page: &Page, wait: &Wait) -> Result<Vec<Line>> {
         let slice = if script.is_some() { Duration::ZERO } else { deadline.remaining().min(SLICE) };
         let cause = match objection {
             Some(cause) => cause,
-            None => match check(page, &wait.conditions, slice, &deadline)? {
+            None => match check_tab(page, &wait.conditions, slice, &deadline)? {
                 Check { unmet: Some(parts), .. } => compose(&parts),
                 Check { found, .. } => return Ok(found),
             },
@@ -70,6 +73,48 @@ fn until_met(page: &Page, wait: &Wait) -> Result<Vec<Line>> {
         deadline.pause(SCRIPT_CHECK.saturating_sub(slice))?;
         deadline.check_client()?;
     }
+}
+
+/// A text or a target may be in any of the tab's documents, and must have gone from all of them.
+fn check_tab(page: &Page, wanted: &Conditions, slice: Duration, by: &Deadline) -> Result<Check> {
+    let (mut singles, general) = wanted.split();
+    if singles.is_empty() || !page.may_have_frames() {
+        return check(page, wanted, slice, by);
+    }
+    let documents = page.with_frames()?;
+    if documents.len() == 1 {
+        return check(page, wanted, slice.min(FRAMES_CHECK), by);
+    }
+    singles.push(general);
+    let mut found = Vec::new();
+    for single in &singles {
+        let mut checked = check_documents(&documents, single, by)?;
+        if checked.unmet.is_some() {
+            return by.pause(slice.min(FRAMES_CHECK)).map(|()| checked);
+        }
+        found.append(&mut checked.found);
+    }
+    Ok(Check { unmet: None, found })
+}
+
+/// `documents` begins with the top one.
+fn check_documents(documents: &[Page], single: &Conditions, by: &Deadline) -> Result<Check> {
+    let once = |page: &Page| check(page, single, Duration::ZERO, by);
+    match (&single.targets[..], &single.texts[..]) {
+        ([], []) => return once(&documents[0]),
+        ([target @ Target::Ref { .. }], _) => {
+            return once(&documents[0].top().holding(Some(target))?);
+        }
+        _ => {}
+    }
+    let mut checked = once(&documents[0])?;
+    for frame in &documents[1..] {
+        if checked.unmet.is_some() == single.gone {
+            break;
+        }
+        checked = unless_gone(once(frame))?.unwrap_or(checked);
+    }
+    Ok(checked)
 }
 
 fn check(page: &Page, wanted: &Conditions, slice: Duration, deadline: &Deadline) -> Result<Check> {

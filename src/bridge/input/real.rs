@@ -4,6 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::bridge::Page;
+use crate::bridge::document::Document;
+use crate::bridge::frames::Point;
 use crate::command::Result;
 use crate::command::act::Modifier;
 use crate::deadline::Deadline;
@@ -22,8 +24,8 @@ pub enum Event {
 #[derive(Deserialize)]
 pub struct Mouse {
     phase: Phase,
-    x: f64,
-    y: f64,
+    #[serde(flatten)]
+    at: Point,
     /// For a move, the one that is held.
     button: Option<Button>,
     #[serde(default)]
@@ -61,22 +63,23 @@ pub struct Stroke {
 
 /// All are sent before the first answer is awaited. That saves the round trips, and a press also
 /// flushes the move before it, which Chromium would otherwise hold until the next frame.
-pub fn send(page: &Page, events: &[Event], deadline: &Deadline) -> Result<()> {
+pub fn send(page: &Page, document: &Document, events: &[Event], deadline: &Deadline) -> Result<()> {
     let dispatch = |event: &Event| {
         let (method, params) = match event {
-            Event::Mouse(mouse) => ("Input.dispatchMouseEvent", mouse.params()),
+            Event::Mouse(mouse) => {
+                ("Input.dispatchMouseEvent", mouse.params(page.input_point(document, mouse.at)?))
+            }
             Event::Key(stroke) => ("Input.dispatchKeyEvent", stroke.params()),
             Event::Text(text) => ("Input.insertText", json!({ "text": text })),
         };
-        page.context.host().devtools(&page.id, method, params)
+        Ok(page.context.host().devtools(&document.tab, method, params))
     };
-    let sent: Vec<Pending> = events.iter().map(dispatch).collect();
+    let sent = events.iter().map(dispatch).collect::<Result<Vec<Pending>>>()?;
     sent.into_iter().try_for_each(|call| call.wait(deadline).map(drop))
 }
 
 impl Mouse {
-    /// The one place where a point of the engine's becomes a point of the tab's.
-    fn params(&self) -> Value {
+    fn params(&self, Point { x, y }: Point) -> Value {
         let (button, mask) = match self.button {
             None => ("none", 0),
             Some(Button::Left) => ("left", 1),
@@ -89,8 +92,8 @@ impl Mouse {
                 Phase::Down => "mousePressed",
                 Phase::Up => "mouseReleased",
             },
-            "x": self.x,
-            "y": self.y,
+            "x": x,
+            "y": y,
             "button": button,
             "buttons": held,
             "clickCount": self.count,

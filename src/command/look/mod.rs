@@ -98,6 +98,24 @@ pub struct Conditions {
     pub idle: bool,
 }
 
+impl Conditions {
+    /// Each text and each target by itself, and what is left.
+    pub fn split(&self) -> (Vec<Self>, Self) {
+        let text =
+            |text: &String, gone| Self { texts: vec![text.clone()], gone, ..Self::default() };
+        let target = |target: &Target| Self {
+            targets: vec![target.clone()],
+            gone: self.gone,
+            ..Self::default()
+        };
+        let texts = self.texts.iter().map(|each| text(each, self.gone));
+        let absent = self.absent_texts.iter().map(|each| text(each, true));
+        let rest =
+            Self { url: self.url.clone(), load: self.load, idle: self.idle, ..Self::default() };
+        (texts.chain(absent).chain(self.targets.iter().map(target)).collect(), rest)
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {

@@ -19,6 +19,8 @@ use crate::sync::lock;
 
 /// Attaching involves only the browser's main process, which a page cannot hold up.
 const ATTACH_TIME: Duration = Duration::from_secs(10);
+/// With its session, the address of a frame that runs in a process of its own.
+pub const FRAME_PREFIX: &str = "frame:";
 const MOST_ORIGINS: usize = 100;
 
 #[derive(Default)]
@@ -163,25 +165,18 @@ impl Browser {
 
     /// A call to a tab or a remote frame. The first one claims a tab of a person's browser.
     pub fn call_in(&self, address: &str, method: &str, params: Value) -> Result<Pending> {
-        let session = match self.session_of(address)? {
-            Some(session) => session,
-            None => self.attach(&self.with_tab(address, |tab| tab.target.clone())?)?,
-        };
+        let frame = address.strip_prefix(FRAME_PREFIX);
+        let session = frame.map_or_else(|| self.session_of(address), |it| Ok(it.to_owned()))?;
         let pending = self.connection.call(&session, method, params);
         self.settle_dialog(&session);
-        Ok(pending)
+        Ok(if frame.is_some() { pending.map(faults::of_frame) } else { pending })
     }
 
-    fn session_of(&self, address: &str) -> Result<Option<String>> {
-        let mut state = self.state();
-        match state.tabs.by_id(address) {
-            Some(tab) if tab.crashed => Err(faults::tab_crashed()),
-            Some(tab) => Ok(tab.session.clone()),
-            None => {
-                let mut frames = state.tabs.0.iter().flat_map(|tab| &tab.frames);
-                let frame = frames.find(|frame| frame.session == address);
-                frame.map(|frame| Some(frame.session.clone())).ok_or_else(faults::tab_closed)
-            }
+    fn session_of(&self, tab: &str) -> Result<String> {
+        match self.with_tab(tab, |tab| (tab.crashed, tab.session.clone(), tab.target.clone()))? {
+            (true, ..) => Err(faults::tab_crashed()),
+            (_, Some(session), _) => Ok(session),
+            (_, None, target) => self.attach(&target),
         }
     }
 

@@ -4,16 +4,17 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::command::DialogAnswer;
-use crate::host::native::NativeDialog;
+use crate::command::activity::{Dialog, DialogKind};
 
 /// A page that raises dialogs in a loop must not fill the memory.
 const MOST_RECORDS: usize = 20;
+const LONGEST_MESSAGE: usize = 500;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Opening {
     #[serde(rename = "type")]
-    kind: String,
+    kind: DialogKind,
     message: String,
     #[serde(default)]
     default_prompt: String,
@@ -24,7 +25,7 @@ pub struct Dialogs {
     /// The dialog on screen, and the session that announced it.
     pub open: Option<(String, Opening)>,
     pub answer: DialogAnswer,
-    pub answered: Vec<NativeDialog>,
+    pub answered: Vec<Dialog>,
 }
 
 impl Dialogs {
@@ -32,10 +33,12 @@ impl Dialogs {
     pub fn settle(&mut self) -> Option<(String, Value)> {
         let (session, Opening { kind, message, default_prompt }) = self.open.take()?;
         // Staying on the page would undo the navigation or the click that was asked for.
-        let accepted = self.answer.accept || matches!(kind.as_str(), "alert" | "beforeunload");
+        let accepted =
+            self.answer.accept || matches!(kind, DialogKind::Alert | DialogKind::BeforeUnload);
         let text = self.answer.text.clone().unwrap_or(default_prompt);
         if self.answered.len() < MOST_RECORDS {
-            self.answered.push(NativeDialog { kind, message, accepted });
+            let message = message.chars().take(LONGEST_MESSAGE).collect();
+            self.answered.push(Dialog { kind, message, accepted });
         }
         Some((session, json!({ "accept": accepted, "promptText": text })))
     }

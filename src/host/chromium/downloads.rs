@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::host::native::{Download, DownloadState};
+use crate::command::standalone::{Download, DownloadState};
 
 const MOST_RECORDS: usize = 100;
 
@@ -26,51 +26,57 @@ pub struct Progress {
     file_path: Option<PathBuf>,
 }
 
-/// The downloads whose end has not been reported yet, by the browser's id for each.
+struct Record {
+    guid: String,
+    download: Download,
+    /// Its beginning has been reported.
+    told: bool,
+}
+
+/// The downloads whose end has not been reported yet.
 #[derive(Default)]
-pub struct Downloads(Vec<(String, Download)>);
+pub struct Downloads(Vec<Record>);
 
 impl Downloads {
     pub fn begin(&mut self, Beginning { guid, suggested_filename: name, .. }: Beginning) {
         if self.0.len() == MOST_RECORDS {
             self.0.remove(0);
         }
-        self.0.push((guid, Download { name, bytes: 0, state: DownloadState::Running }));
+        let download = Download { name, bytes: 0, state: DownloadState::Running };
+        self.0.push(Record { guid, download, told: false });
     }
 
     /// `folder` is where a browser of ours puts downloads, each under its id.
     pub fn advance(&mut self, progress: Progress, folder: Option<&Path>) {
-        let Some((guid, download)) = self.0.iter_mut().find(|(id, _)| *id == progress.guid) else {
-            return;
-        };
-        if download.state != DownloadState::Running {
-            return;
-        }
+        let is_it = |it: &&mut Record| it.guid == progress.guid && is_running(it);
+        let Some(Record { guid, download, .. }) = self.0.iter_mut().find(is_it) else { return };
         download.bytes = progress.received_bytes as u64;
         download.state = match progress.state.as_str() {
             "completed" => {
                 let ours = folder.map(|folder| rename(&folder.join(guid), &download.name));
-                DownloadState::Saved(ours.or(progress.file_path))
+                DownloadState::Saved { path: ours.or(progress.file_path) }
             }
             "canceled" => DownloadState::Failed,
             _ => DownloadState::Running,
         };
     }
 
-    pub fn running(&self) -> usize {
-        self.0.iter().filter(|(_, download)| download.state == DownloadState::Running).count()
+    pub fn untold(&self) -> impl Iterator<Item = &Download> {
+        self.0.iter().filter(|record| !record.told).map(|record| &record.download)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// All of them. Those that have ended are then forgotten.
+    /// Those that have begun or ended since the last time.
     pub fn take(&mut self) -> Vec<Download> {
-        let all = self.0.iter().map(|(_, download)| download.clone()).collect();
-        self.0.retain(|(_, download)| download.state == DownloadState::Running);
-        all
+        let news = self.0.iter().filter(|record| !record.told || !is_running(record));
+        let news = news.map(|record| record.download.clone()).collect();
+        self.0.retain(is_running);
+        self.0.iter_mut().for_each(|record| record.told = true);
+        news
     }
+}
+
+fn is_running(record: &Record) -> bool {
+    record.download.state == DownloadState::Running
 }
 
 /// Returns where the file now is. The page chose `name`, so only its last part counts.

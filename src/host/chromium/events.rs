@@ -64,34 +64,22 @@ impl Browser {
             "Page.javascriptDialogClosed" => {
                 self.state().tabs.by_session(event.session)?.dialogs.open = None;
             }
-            "Network.requestWillBeSent" | "Network.responseReceived" => {
+            "Network.requestWillBeSent" => {
+                self.state().tabs.by_session(event.session)?.exchanges.note_request(event)?;
+            }
+            "Network.responseReceived" => {
                 let mut state = self.state();
                 state.responses += 1;
-                state.tabs.by_session(event.session)?.exchanges.note(event);
+                state.tabs.by_session(event.session)?.exchanges.note_response(event)?;
             }
             "Browser.downloadWillBegin" => self.download_began(event.params()?),
             "Browser.downloadProgress" => {
                 let folder = self.manner.download_folder.as_deref();
                 self.state().downloads.advance(event.params()?, folder);
             }
-            "Page.frameNavigated" => {
-                let frame = &event.params::<Value>()?["frame"];
-                let origin =
-                    frame["securityOrigin"].as_str().filter(|it| it.starts_with("http"))?;
-                if frame.get("parentId").is_none() {
-                    self.state().visited(origin.to_owned());
-                }
-            }
-            // Only a tab that is kept offline pauses its requests.
-            "Fetch.requestPaused" => {
-                let empty = json!({
-                    "requestId": text("requestId")?,
-                    "responseCode": 200,
-                    "responseHeaders": [{ "name": "content-type", "value": "text/html" }],
-                    "body": "",
-                });
-                self.connection.tell(event.session, "Fetch.fulfillRequest", empty);
-            }
+            "Page.frameAttached" => self.state().tabs.by_session(event.session)?.frameless = false,
+            "Page.frameNavigated" => self.navigated(event.session, &event.params()?)?,
+            "Fetch.requestPaused" => self.answer_with_nothing(event.session, &text("requestId")?),
             "Tracing.tracingComplete" => self.state().trace_complete = event.params(),
             _ => {}
         }
@@ -155,6 +143,27 @@ impl Browser {
             tab.frames.retain(|frame| frame.session != session);
             self.connection.calls.fail_scope(session, &faults::frame_gone());
         }
+    }
+
+    fn navigated(&self, session: &str, navigation: &Value) -> Option<()> {
+        let frame = navigation.get("frame").filter(|frame| frame.get("parentId").is_none())?;
+        let mut state = self.state();
+        // A page that comes back from the back-forward cache brings its frames unannounced.
+        state.tabs.by_session(session)?.frameless = navigation["type"] == "Navigation";
+        let origin = frame["securityOrigin"].as_str().filter(|it| it.starts_with("http"))?;
+        state.visited(origin.to_owned());
+        Some(())
+    }
+
+    /// Only a tab that is kept offline pauses its requests.
+    fn answer_with_nothing(&self, session: &str, request: &str) {
+        let empty = json!({
+            "requestId": request,
+            "responseCode": 200,
+            "responseHeaders": [{ "name": "content-type", "value": "text/html" }],
+            "body": "",
+        });
+        self.connection.tell(session, "Fetch.fulfillRequest", empty);
     }
 
     fn crashed(&self, session: &str) -> Option<()> {

@@ -1,6 +1,6 @@
 //! The ways in which a browser or a tab goes away, as errors.
 
-use crate::command::{Code, Error};
+use crate::command::{Code, Error, Result};
 use crate::host::devtools_error;
 
 pub fn browser_gone() -> Error {
@@ -22,4 +22,12 @@ pub fn tab_crashed() -> Error {
 
 pub fn frame_gone() -> Error {
     devtools_error("navigated or closed")
+}
+
+/// A frame whose session is unknown has not taken its tab with it.
+pub fn of_frame<T>(answer: Result<T>) -> Result<T> {
+    answer.map_err(|error| match error.code {
+        Code::TabClosed => devtools_error("No frame for given id"),
+        _ => error,
+    })
 }

@@ -16,6 +16,7 @@ const ALWAYS: &[&str] = &[
     "--no-default-browser-check",
     "--disable-search-engine-choice-screen",
     "--hide-crash-restore-bubble",
+    "--allow-pre-commit-input",
     "--disable-hang-monitor",
     "--disable-prompt-on-repost",
     // The system's keychain would prompt, and may differ between a desktop and a headless run.

@@ -7,6 +7,7 @@ mod downloads;
 mod events;
 mod faults;
 mod flags;
+mod input_lock;
 mod locate;
 mod native;
 mod navigation;
@@ -236,8 +237,7 @@ impl Host for ChromiumHost {
     }
 
     fn set_locked(&self, tab: &str, locked: bool, deadline: &Deadline) -> Result<()> {
-        let params = json!({ "ignore": locked });
-        self.devtools(tab, "Input.setIgnoreInputEvents", params).wait(deadline).map(drop)
+        self.running()?.set_locked(tab, locked)?.wait(deadline).map(drop)
     }
 
     fn navigate(&self, tab: &str, navigation: Navigation, deadline: &Deadline) -> Result<Pending> {
@@ -245,7 +245,10 @@ impl Host for ChromiumHost {
     }
 
     fn devtools(&self, tab: &str, method: &str, params: Value) -> Pending {
-        let call = self.running().and_then(|browser| browser.call_in(tab, method, params));
+        let call = self.running().and_then(|browser| match method.starts_with("Input.") {
+            true => browser.send_input(tab, method, params),
+            false => browser.call_in(tab, method, params),
+        });
         call.unwrap_or_else(|error| Pending::ready(Err(error)))
     }
 

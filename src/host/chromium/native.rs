@@ -2,12 +2,16 @@
 
 use serde_json::{Value, json};
 
+use super::browser::FRAME_PREFIX;
 use super::targets::Tab;
-use super::{ChromiumHost, Stage, faults};
+use super::{ChromiumHost, Stage};
+use crate::command::activity::Dialog;
+use crate::command::debug::Detail;
+use crate::command::standalone::{Download, DownloadState};
 use crate::command::{DialogAnswer, Result};
 use crate::deadline::Deadline;
-use crate::host::native::{Download, Exchange, Native, NativeDialog};
-use crate::host::{Host, Pending};
+use crate::host::Host;
+use crate::host::native::{Native, Patience};
 use crate::sync::lock;
 
 impl ChromiumHost {
@@ -43,46 +47,46 @@ impl Native for ChromiumHost {
         self.devtools(tab, "Fetch.enable", json!({})).wait(deadline).map(drop)
     }
 
+    fn may_have_frames(&self, tab: &str) -> bool {
+        self.with_tab(tab, |tab| !tab.frameless)
+    }
+
     fn frame_address(&self, frame: &str) -> Option<String> {
         let browser = self.latest().ok()?;
         let state = browser.state();
         let mut frames = state.tabs.0.iter().flat_map(|tab| &tab.frames);
-        frames.find(|it| it.id == frame).map(|it| it.session.clone())
+        frames.find(|it| it.id == frame).map(|it| format!("{FRAME_PREFIX}{}", it.session))
     }
 
     fn answer_dialogs_with(&self, tab: &str, answer: DialogAnswer) {
         self.with_tab(tab, |tab| tab.dialogs.answer = answer);
     }
 
-    fn take_dialogs(&self, tab: &str) -> Vec<NativeDialog> {
+    fn take_dialogs(&self, tab: &str) -> Vec<Dialog> {
         self.with_tab(tab, |tab| std::mem::take(&mut tab.dialogs.answered))
     }
 
-    fn has_downloads(&self) -> bool {
-        self.latest().is_ok_and(|browser| !browser.state().downloads.is_empty())
+    fn has_new_download(&self) -> bool {
+        self.latest().is_ok_and(|browser| browser.state().downloads.untold().count() > 0)
     }
 
-    fn take_downloads(&self, deadline: &Deadline) -> Vec<Download> {
+    fn take_downloads(&self, patience: &Patience) -> Vec<Download> {
         let Ok(browser) = self.latest() else { return Vec::new() };
-        browser.wait_for(deadline, |state| (state.downloads.running() == 0).then_some(()));
+        browser.wait_for(&patience.begin, |state| state.downloads.untold().next().map(drop));
+        browser.wait_for(&patience.end, |state| {
+            state.downloads.untold().all(|it| it.state != DownloadState::Running).then_some(())
+        });
         browser.state().downloads.take()
     }
 
-    fn exchanges(&self, tab: &str) -> Vec<Exchange> {
-        self.with_tab(tab, |tab| tab.exchanges.0.iter().map(|it| it.exchange.clone()).collect())
-    }
-
-    fn response_body(&self, tab: &str, index: usize) -> Pending {
-        let request = self.with_tab(tab, |tab| {
-            tab.exchanges.0.get(index).map(|it| (it.session.clone(), it.request_id.clone()))
-        });
-        match (self.running(), request) {
-            (Ok(browser), Some((session, id))) => {
-                let params = json!({ "requestId": id });
-                browser.connection.call(&session, "Network.getResponseBody", params)
-            }
-            _ => Pending::ready(Err(faults::tab_closed())),
-        }
+    fn exchange(
+        &self,
+        tab: &str,
+        url: &str,
+        later: usize,
+        by: &Deadline,
+    ) -> Result<Option<Detail>> {
+        self.running()?.exchange(tab, url, later, by)
     }
 
     fn start_trace(&self, tab: &str, settings: Value, deadline: &Deadline) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Starts navigations.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -8,6 +9,8 @@ use super::browser::Browser;
 use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
 use crate::host::{Navigation, Pending};
+
+const DOWNLOAD_TIME: Duration = Duration::from_secs(2);
 
 impl Browser {
     pub fn navigate(
@@ -46,13 +49,18 @@ impl Browser {
     /// The cause and the next step.
     fn failure(&self, tab: &str, answer: &Value) -> Option<(String, &'static str)> {
         let cause = answer["errorText"].as_str().filter(|cause| !cause.is_empty())?;
+        if answer["isDownload"] == true {
+            // Its own event may come later, and the reply is to name its file.
+            let soon = Deadline::after(DOWNLOAD_TIME);
+            self.wait_for(&soon, |state| state.downloads.untold().next().map(drop));
+            return Some((
+                "it is a download".into(),
+                "use the file; the tab shows the earlier page",
+            ));
+        }
         let request = answer["loaderId"].as_str().unwrap_or_default();
-        let status = self.with_tab(tab, |tab| tab.exchanges.find(request)?.exchange.status);
+        let status = self.with_tab(tab, |tab| tab.exchanges.status(request));
         Some(match status.ok().flatten() {
-            _ if answer["isDownload"] == true => (
-                "it is a download".to_owned(),
-                "use the file; the tab still shows the earlier page",
-            ),
             Some(status) if cause.ends_with("RESPONSE_CODE_FAILURE") || status == 204 => {
                 (format!("the server answered HTTP {status} with no page"), "check the address")
             }

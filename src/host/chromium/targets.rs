@@ -1,6 +1,7 @@
 //! What we know of a browser's tabs, and of the frames that run in a process of their own.
 
 use super::dialogs::Dialogs;
+use super::input_lock::InputLock;
 use super::network::Exchanges;
 
 /// Enough of the browser's own id to tell tabs apart, at the cost of few tokens.
@@ -13,8 +14,11 @@ pub struct Tab {
     /// Set while we are attached. In a person's browser that is only to our own and claimed tabs.
     pub session: Option<String>,
     pub crashed: bool,
+    /// Its document has loaded while we listened, and has had no frame.
+    pub frameless: bool,
     pub frames: Vec<RemoteFrame>,
     pub dialogs: Dialogs,
+    pub input_lock: InputLock,
     pub exchanges: Exchanges,
 }
 
@@ -47,8 +51,10 @@ impl Tabs {
                 target: target.to_owned(),
                 session: None,
                 crashed: false,
+                frameless: false,
                 frames: Vec::new(),
                 dialogs: Dialogs::default(),
+                input_lock: InputLock::default(),
                 exchanges: Exchanges::default(),
             });
             self.0.len() - 1

@@ -29,18 +29,7 @@ let current = null;
 export async function act(call, { action, dialog, untilMoved }) {
   const { target, perform } = await prepareAction(call, action);
   const line = target ? describe(target) : undefined;
-  stopWatching();
-  const from = { url: location.href, title: document.title };
-  const watch = {
-    changes: watchChanges(),
-    activity: watchActivity(dialog),
-    target,
-    from,
-    untilMoved,
-  };
-  current = watch;
-  // The back-forward cache would bring this watch back with its document.
-  addEventListener('pagehide', stopWatching);
+  const watch = startWatching(target, dialog, untilMoved);
   try {
     call.commit();
     const notes = await perform();
@@ -52,6 +41,15 @@ export async function act(call, { action, dialog, untilMoved }) {
     if (current === watch) stopWatching();
     throw cause;
   }
+}
+
+/**
+ * Watches this document while an action is done in one of its frames from another origin.
+ * @param {Call} _call
+ * @param {{ dialog: DialogAnswer, untilMoved: boolean }} args
+ */
+export function watchForFrame(_call, { dialog, untilMoved }) {
+  startWatching(null, dialog, untilMoved);
 }
 
 /**
@@ -78,6 +76,20 @@ export async function follow(call, { waitMs, last }) {
     changes,
     newTitle: title === watch.from.title ? undefined : title.toWellFormed(),
   };
+}
+
+/**
+ * @param {Element | null} target
+ * @param {DialogAnswer} dialog
+ * @param {boolean} untilMoved
+ */
+function startWatching(target, dialog, untilMoved) {
+  stopWatching();
+  const from = { url: location.href, title: document.title };
+  current = { changes: watchChanges(), activity: watchActivity(dialog), target, from, untilMoved };
+  // The back-forward cache would bring this watch back with its document.
+  addEventListener('pagehide', stopWatching);
+  return current;
 }
 
 function stopWatching() {

@@ -1,11 +1,14 @@
 // The engine's methods, by the names that the bridge calls them.
 
 import { toJson } from '../shared/json.js';
-import { act, follow } from './act.js';
+import { act, follow, watchForFrame } from './act.js';
 import { checkHealth, readVitals } from './debug/health.js';
 import { readConsole, readNetwork, readRequest, setMocks } from './debug/logs.js';
 import { findComponents, loadSourceMap } from './debug/sources.js';
 import { followUpdate } from './debug/updates.js';
+import { foreignFrame } from './frames/keys.js';
+import { locate } from './frames/locate.js';
+import { passPoint } from './frames/points.js';
 import { hovered } from './input/mouse/css-hover.js';
 import { Runtime } from './runtime.js';
 import { get, inspect } from './see/facts.js';
@@ -21,6 +24,7 @@ import { viewport } from './view/viewport.js';
 
 const runtime = new Runtime({
   ...{ act, follow, followLoad },
+  ...{ locate, passPoint, watchForFrame },
   ...{ find, get, inspect, links, read, showing, snapshot, state, wait },
   ...{ annotatedRefs, drawLabels, frameCapture, recodeCapture, removeLabels, viewport },
   ...{ readConsole, readNetwork, readRequest, setMocks },
@@ -29,10 +33,11 @@ const runtime = new Runtime({
 
 /**
  * @param {string} message JSON. `null` asks who is there.
- * @returns {string | Promise<string> | Element} An element only for DevTools to take hold of.
+ * @returns {string | Promise<string> | Element | null} An element only for DevTools to take hold of.
  */
 export function enter(message) {
   const parsed = JSON.parse(message);
   if (parsed?.hovered !== undefined) return hovered(parsed.hovered);
+  if (parsed?.frame) return foreignFrame(parsed.frame);
   return parsed ? runtime.enter(parsed) : toJson(hello());
 }

@@ -40,7 +40,10 @@ fn notes(snapshot: &Snapshot) -> String {
     let mut notes = partial_note(snapshot.partial).to_owned();
     if let count @ 1.. = snapshot.behind_dialog {
         let (lines, them) = if count == 1 { ("line", "it") } else { ("lines", "them") };
-        let _ = write!(notes, "\n[{count} {lines} behind the open dialog or menu: --full shows {them}]");
+        let _ = write!(
+            notes,
+            "\n[{count} {lines} behind the open dialog or menu: --full shows {them}]"
+        );
     }
     if let count @ 1.. = snapshot.beyond_limits {
         let _ = write!(notes, "\n[{count} more lines are beyond --depth or --max]");

@@ -1,6 +1,7 @@
 //! What only a standalone browser can do.
 
 mod cookies;
+pub mod news;
 mod state;
 mod trace;
 
@@ -13,7 +14,6 @@ use serde_json::{Value, json};
 use crate::bridge::{Context, Page};
 use crate::command::standalone::{Command, Reply, needs_session};
 use crate::command::{self, Artifact, Error, HostKind, Result};
-use crate::host::native::Native;
 
 pub fn run(context: &Context, command: Command) -> Result<Reply> {
     let native = context.host().native().ok_or_else(|| needs_session(purpose(&command)))?;

@@ -76,16 +76,17 @@ export function readNetwork(_call, { clear }) {
 }
 
 /**
- * @param {Call} _call
+ * @param {Call} call
  * @param {{ id: number }} args
  */
-export function readRequest(_call, { id }) {
+export async function readRequest(call, { id }) {
   const frame = Math.floor(id / IDS_PER_FRAME);
   const page = documentsIn()[frame];
   /** @type {(RequestSummary & { detail?: RequestDetail }) | undefined} */
   const record = page && query(page, 'readRequest', id % IDS_PER_FRAME);
   if (!record) return null;
-  const { detail, ...summary } = record;
+  const { detail: recorded, ...summary } = record;
+  const detail = await withHostsRecord(call, page, summary, recorded);
   /** @param {BodyRecord | undefined} body */
   const maskBody = body => body && { ...body, text: mask(body.text) };
   return {
@@ -97,6 +98,27 @@ export function readRequest(_call, { id }) {
       responseBody: maskBody(detail.responseBody),
     },
   };
+}
+
+/**
+ * A standalone browser keeps what the recorder cannot: static files, documents and large bodies.
+ * @param {Call} call
+ * @param {Document} page
+ * @param {RequestSummary} request
+ * @param {RequestDetail | undefined} recorded
+ * @returns {Promise<RequestDetail | undefined>}
+ */
+async function withHostsRecord(call, page, { url, time, mocked }, recorded) {
+  const isWhole = recorded?.responseBody && !recorded.responseBody.cut;
+  if (isWhole || mocked || !call.abilities.realInput) return recorded;
+  /** @type {RequestSummary[]} */
+  const since = query(page, 'readRequests', { since: time }).records;
+  const later = since.filter(each => each.url === url && each.time > time && !each.mocked).length;
+  /** @type {RequestDetail | null} */
+  const hosts = await call.ask({ exchange: { url, later } });
+  return hosts?.responseBody
+    ? { ...(recorded ?? hosts), responseBody: hosts.responseBody }
+    : (recorded ?? hosts ?? undefined);
 }
 
 /**

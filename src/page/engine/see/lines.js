@@ -1,5 +1,6 @@
 // Outline items in the form that the bridge receives.
 
+import { frameKey } from '../frames/keys.js';
 import { refOf, sight } from './refs.js';
 
 /** @typedef {import('./items.js').Item} Item */
@@ -12,6 +13,7 @@ import { refOf, sight } from './refs.js';
 export function lineOf(item) {
   const line = bareLine(item);
   if (item.operable) line.ref = refOf(sightingOf(item));
+  if (item.role === 'iframe') line.frame = frameKey(item.element);
   return line;
 }
 

@@ -34,7 +34,7 @@ export function resolveTarget(target, { prefer } = {}) {
     return element;
   }
   return inOnePass(() => {
-    const matches = bestMatches(target, prefer === 'field');
+    const matches = rankedMatches(target, prefer === 'field').matches;
     const shown = matches.filter(isShown);
     const usable = narrow(shown, element => !isSetAside(element));
     if (usable.length === 1) return usable[0];
@@ -55,7 +55,7 @@ export function resolveTarget(target, { prefer } = {}) {
  * @returns {Element[]} Every match, hidden ones too. None for a ref that has gone stale.
  */
 export function resolveAll(target) {
-  if (target.by !== 'ref') return inOnePass(() => bestMatches(target, false));
+  if (target.by !== 'ref') return inOnePass(() => rankedMatches(target, false).matches);
   const element = liveElement(target.ref);
   return element ? [element] : [];
 }
@@ -78,10 +78,12 @@ export function spell(target) {
 /**
  * @param {Exclude<Target, { by: 'ref' }>} target
  * @param {boolean} wantsField
- * @returns {Element[]} The matches of the first reading that has a visible one.
+ * @returns {{ matches: Element[], rank: number }} The matches of the first reading that has a
+ *   visible one. The rank counts the readings before it, so that other frames' can be compared.
  */
-function bestMatches(target, wantsField) {
+export function rankedMatches(target, wantsField) {
   const { exact, loose } = readingsOf(target);
+  let rank = 0;
   const tryAll = (/** @type {Reading[]} */ readings) => {
     const results = readings.map(reading => oncePerPass(reading));
     const filters = wantsField ? [isField, () => true] : [() => true];
@@ -89,12 +91,16 @@ function bestMatches(target, wantsField) {
       for (const result of results) {
         const matches = result(undefined).filter(filter);
         if (matches.some(isShown)) return matches;
+        rank++;
       }
     }
-    return results.map(result => result(undefined)).find(matches => matches.length);
+    const hidden = results.map(result => result(undefined)).find(matches => matches.length);
+    if (!hidden) rank++;
+    return hidden;
   };
   // A hidden exact match is the one that was meant, so a visible near one must not stand in for it.
-  return tryAll(exact) ?? tryAll(loose) ?? [];
+  const matches = tryAll(exact) ?? tryAll(loose) ?? [];
+  return { matches, rank };
 }
 
 /**

@@ -74,6 +74,21 @@ export function requireNotInert(element) {
  * @returns {Promise<Point>}
  */
 export async function aimAt(call, element) {
+  const point = await aimInDocument(call, element);
+  if (window === window.top) return point;
+  // This engine is in a frame from another origin, and cannot see the documents around it.
+  const obstacle = await call.ask({ reveal: point });
+  if (!obstacle) return point;
+  const parts = [describe(element), ` is out of reach: ${obstacle.message}`];
+  throw new NotReady(obstacle.code, parts, obstacle.next);
+}
+
+/**
+ * @param {Call} call
+ * @param {Element} element
+ * @returns {Promise<Point>}
+ */
+async function aimInDocument(call, element) {
   requireVisible(element);
   if (!(await isStill(call, element))) throw keepsMoving(element);
   const inPlace = findSpot(element);
@@ -148,7 +163,7 @@ function scrollClear(element) {
  * @param {Element} element
  * @param {Element | null} cover
  */
-function unreachable(element, cover) {
+export function unreachable(element, cover) {
   if (cover && !ancestry(element).includes(cover)) return coveredBy(element, cover);
   if (windowOf(element).getComputedStyle(element).pointerEvents === 'none') {
     return new NotReady(

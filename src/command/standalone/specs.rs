@@ -1,14 +1,11 @@
-//! Standalone browsers: their sessions, and what only they can do.
+//! The rows of the command table for standalone browsers.
 
-use std::path::PathBuf;
-
-use serde::{Deserialize, Serialize};
-
-use super::{Args, Artifact, Code, Effect, Error, Kind, Param, Result, Spec, web_url};
+use super::{Command, CookieTask, Display, StateFile, Task};
+use crate::command::{self, Args, Effect, Error, Kind, Param, Result, Spec, web_url};
 
 const BROWSER: Param =
     Param::flag("browser", Kind::Text, "chrome, chromium, edge, brave, comet or a path");
-pub const BROWSER_NAMES: &[&str] = &["chrome", "chromium", "edge", "brave", "comet"];
+const BROWSER_NAMES: &[&str] = &["chrome", "chromium", "edge", "brave", "comet"];
 
 pub const SPECS: &[Spec] = &[
     Spec {
@@ -122,12 +119,12 @@ pub const SPECS: &[Spec] = &[
     },
 ];
 
-fn here(task: Task) -> Result<super::Task> {
-    Ok(super::Task::Standalone(task))
+fn here(task: Task) -> Result<command::Task> {
+    Ok(command::Task::Standalone(task))
 }
 
-fn in_bridge(command: Command) -> Result<super::Task> {
-    Ok(super::Task::Bridge(super::Command::Standalone(command)))
+fn in_bridge(command: Command) -> Result<command::Task> {
+    Ok(command::Task::Bridge(command::Command::Standalone(command)))
 }
 
 /// A program to run is a path like any other, which the caller must be allowed to name.
@@ -139,7 +136,7 @@ fn browser(args: &mut Args) -> Result<Option<String>> {
     Ok(Some(args.surroundings.program(&typed)?))
 }
 
-fn session(args: &mut Args) -> Result<super::Task> {
+fn session(args: &mut Args) -> Result<command::Task> {
     let file = match args.text("name") {
         None => StateFile::SessionsOwn,
         Some(path) if path.to_lowercase().ends_with(".json") => {
@@ -156,7 +153,7 @@ fn session(args: &mut Args) -> Result<super::Task> {
     }
 }
 
-fn cookies(args: &mut Args) -> Result<super::Task> {
+fn cookies(args: &mut Args) -> Result<command::Task> {
     let task = match args.text("action").as_deref() {
         Some("set") => CookieTask::Set {
             name: args.required("name")?,
@@ -174,176 +171,4 @@ fn cookies(args: &mut Args) -> Result<super::Task> {
         )),
         None => in_bridge(Command::Cookies(task)),
     }
-}
-
-/// `what` completes "Cursor's Browser Tab cannot …".
-pub fn needs_session(what: &str) -> Error {
-    Error::new(
-        Code::Unsupported,
-        format!("Cursor's Browser Tab cannot {what}"),
-        "use a standalone browser: add `--session NAME`",
-    )
-}
-
-pub enum Task {
-    Launch { browser: Option<String>, display: Display },
-    Connect { address: String },
-    Login { url: String, browser: Option<String> },
-    Stop,
-    StopAll,
-    List,
-    Save(StateFile),
-    Load(StateFile),
-    Clear(StateFile),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Display {
-    Headless,
-    Window,
-    /// A window whose closing ends the session.
-    SignIn,
-}
-
-pub enum StateFile {
-    /// The saved state that has the session's name.
-    SessionsOwn,
-    Named(String),
-    Path(PathBuf),
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Command {
-    Stop,
-    ExportState,
-    ImportState(SiteState),
-    ClearState,
-    Cookies(CookieTask),
-    Pdf { path: Option<PathBuf>, landscape: bool },
-    StartTrace,
-    StopTrace { path: Option<PathBuf> },
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CookieTask {
-    List {
-        every_site: bool,
-    },
-    Get(String),
-    Set {
-        name: String,
-        value: String,
-        http_only: bool,
-    },
-    /// Without a name, all that the page has.
-    Clear(Option<String>),
-}
-
-/// What keeps a person signed in.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct SiteState {
-    pub cookies: Vec<Cookie>,
-    pub origins: Vec<OriginStorage>,
-}
-
-/// In the shape of the DevTools protocol, whose other fields are passed on as they are.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Cookie {
-    pub name: String,
-    pub value: String,
-    pub domain: String,
-    pub path: String,
-    #[serde(flatten)]
-    pub attributes: serde_json::Map<String, serde_json::Value>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct OriginStorage {
-    pub origin: String,
-    pub local_storage: Vec<(String, String)>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reply {
-    Started(SessionSummary),
-    SigningIn(SessionSummary),
-    Stopped(Vec<Stopped>),
-    Listing(Listing),
-    /// Goes from the bridge into a file, and is never printed.
-    State(SiteState),
-    Saved(StateSummary),
-    Loaded(StateSummary),
-    Deleted(PathBuf),
-    Cleared(String),
-    Cookies(Vec<CookieSummary>),
-    CookieValue(String),
-    /// What was done, in our own words.
-    Done(String),
-    Pdf(Artifact),
-    Trace(Trace),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SessionSummary {
-    pub name: String,
-    /// `None` for a session that is stopped.
-    pub browser: Option<String>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Stopped {
-    pub name: String,
-    pub was_running: bool,
-    pub detached: bool,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Listing {
-    pub sessions: Vec<SessionSummary>,
-    pub saved: Vec<String>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct StateSummary {
-    pub path: PathBuf,
-    pub cookies: usize,
-    pub origins: usize,
-}
-
-/// A cookie without its value.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct CookieSummary {
-    pub name: String,
-    pub domain: String,
-    pub path: String,
-    pub http_only: bool,
-    pub secure: bool,
-    pub same_site: Option<String>,
-    /// `None` for a cookie without an expiry.
-    pub seconds_left: Option<u64>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Trace {
-    #[serde(flatten)]
-    pub file: Artifact,
-    pub events: usize,
-    /// The browser's buffer filled up, so the end is missing.
-    pub truncated: bool,
-    pub longest: Vec<TraceEvent>,
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct TraceEvent {
-    pub name: String,
-    pub ms: f64,
-    /// The function, event type or script that it is about.
-    pub detail: String,
 }
