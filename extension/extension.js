@@ -81,7 +81,7 @@ class Extension {
     return watchTrigger(path.join(STATE, name), this.#windowId, pid => {
       // A request about a bridge that has been replaced since is already met.
       const current = this.#supervisor.bridge?.pid;
-      if (!pid || !current || pid === current) act();
+      if (pid === undefined || current === undefined || pid === current) act();
     });
   }
 

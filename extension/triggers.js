@@ -7,8 +7,8 @@ const fs = require('node:fs');
 const POLL_MS = 200;
 
 /**
- * Calls `act` for each request to this window. A line is `<window id> <bridge pid>`, and an empty
- * file addresses every window.
+ * Calls `act` for each request to this window. A line is `<window id> <bridge pid>`, with 0 for
+ * "none is registered". An empty file addresses every window.
  * @param {string} file
  * @param {string} windowId
  * @param {(pid: number | undefined) => void} act
@@ -22,7 +22,7 @@ function watchTrigger(file, windowId, act) {
       if (text.trim() === '') return act(undefined);
       const lines = text.split('\n').map(line => line.trim().split(/\s+/));
       const own = lines.findLast(([id]) => id === windowId);
-      if (own) act(Number(own[1]) || undefined);
+      if (own) act(own.length > 1 ? Number(own[1]) : undefined);
     });
   };
   fs.watchFile(file, { interval: POLL_MS }, onChange);

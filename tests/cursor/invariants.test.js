@@ -39,7 +39,9 @@ function neverTwice(host) {
     await host.open(COUNTER);
     const held = holdAction(host.window);
     assert.equal((await host.error('click', 'button', '--timeout', 1)).exit, 6);
-    await (await held)();
+    await (
+      await held
+    )();
     assert.equal(await clicks(), 0);
   });
 
@@ -72,7 +74,8 @@ function neverTwice(host) {
 
   test('half a surrogate pair from the host does not lose the answer', async () => {
     await host.open(COUNTER);
-    host.window.intercept = (call, proceed) => (call.name === 'getTitle' ? '\\ud800 \ud800' : proceed());
+    host.window.intercept = (call, proceed) =>
+      call.name === 'getTitle' ? '\\ud800 \ud800' : proceed();
     assert.equal((await host.json('tabs'))[0].title, '\\ud800 \ufffd');
   });
 }
@@ -82,7 +85,11 @@ function limits(host) {
     await host.open(COUNTER);
     const theirs = await host.window.openTab({ owner: 'agent-chat', inactive: true });
     assert.equal((await host.json('tabs')).length, 1);
-    for (const words of [['--tab', theirs.id, 'screenshot'], ['select', theirs.id], ['close', theirs.id]]) {
+    for (const words of [
+      ['--tab', theirs.id, 'screenshot'],
+      ['select', theirs.id],
+      ['close', theirs.id],
+    ]) {
       assert.equal((await host.error(...words)).code, 'no_tab');
     }
     await host.ok('close', '--all');
@@ -91,7 +98,9 @@ function limits(host) {
   });
 
   test('the allowlist holds for navigations, and after a click has left it', async () => {
-    const foreign = host.site.page('/foreign', `${COUNTER}Payroll`).replace('127.0.0.1', 'localhost');
+    const foreign = host.site
+      .page('/foreign', `${COUNTER}Payroll`)
+      .replace('127.0.0.1', 'localhost');
     host.cursor.behaviour.allowlist = ['http://127.0.0.1:*'];
     const refused = await host.error('open', foreign);
     assert.deepEqual([refused.exit, refused.code], [7, 'blocked']);
@@ -100,8 +109,20 @@ function limits(host) {
     await host.open(`<a href="${foreign}">Leave</a>`);
     const { stdout, stderr } = await host.run('click', 'a');
     assert.doesNotMatch(stdout + stderr, /Payroll/);
-    await until('the foreign page', async () => (await host.window.tab.facts()).title === 'Counter');
-    const commands = ['snapshot', 'read', 'click button', 'eval clicks++', 'screenshot', 'console', 'network', 'wait --text Payroll'];
+    await until(
+      'the foreign page',
+      async () => (await host.window.tab.facts()).title === 'Counter',
+    );
+    const commands = [
+      'snapshot',
+      'read',
+      'click button',
+      'eval clicks++',
+      'screenshot',
+      'console',
+      'network',
+      'wait --text Payroll',
+    ];
     for (const command of commands) {
       assert.equal((await host.error(...command.split(' '))).code, 'blocked', command);
     }
@@ -112,7 +133,9 @@ function limits(host) {
   test('a redirect out of the allowlist shows nothing of its page', async () => {
     host.cursor.behaviour.allowlist = ['http://127.0.0.1:*'];
     const location = host.site.url('/foreign', 'localhost');
-    const url = host.site.route('/away', (_, response) => response.writeHead(302, { location }).end());
+    const url = host.site.route('/away', (_, response) =>
+      response.writeHead(302, { location }).end(),
+    );
     assert.equal((await host.error('open', url)).code, 'blocked');
   });
 
@@ -136,7 +159,10 @@ function limits(host) {
     await host.ok('type', '#text', 'hi');
     await host.ok('back');
     const sent = host.window.calls.filter(call => call.name === 'sendCDPCommand');
-    assert.deepEqual(sent.map(call => call.args[0]).filter(method => isDenied(method)), []);
+    assert.deepEqual(
+      sent.map(call => call.args[0]).filter(method => isDenied(method)),
+      [],
+    );
     assert.equal(host.window.focusTaken, 0);
   });
 }
@@ -144,7 +170,8 @@ function limits(host) {
 function queueing(host) {
   test('an action waits for the one before it; waits and other tabs do not', async () => {
     const other = (await host.json('open', host.site.page('/other', COUNTER))).tab;
-    const page = '<input id=log><script>order = []; log.oninput = () => order.push(log.value)</script>';
+    const page =
+      '<input id=log><script>order = []; log.oninput = () => order.push(log.value)</script>';
     await host.open(page, '--new-tab');
     const waiting = host.ok('wait', '--fn', 'order.includes("second")');
     const held = holdAction(host.window);
@@ -156,7 +183,10 @@ function queueing(host) {
     assert.match(await host.ok('snapshot'), /textbox/);
     assert.deepEqual(await host.window.tab.evaluate('order'), []);
     await Promise.all([deliver(), first, second, waiting]);
-    assert.deepEqual((await host.window.tab.evaluate('order')).filter(Boolean), ['first', 'second']);
+    assert.deepEqual((await host.window.tab.evaluate('order')).filter(Boolean), [
+      'first',
+      'second',
+    ]);
   });
 }
 

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 
-const FORM = `<title>Sign in</title><form action=/welcome>
+const FORM = `<title>Sign in</title><form action=welcome>
   <label>Email <input name=email></label>
   <label>Password <input type=password></label>
   <button>Continue</button></form>`;

@@ -23,7 +23,8 @@ onEveryHost(
       await execute('selectTab', tab.id);
       assert.equal(await tab.evaluate('document.visibilityState'), isHidden ? 'hidden' : 'visible');
       if (!isHidden) return until('a frame', () => tab.evaluate('frames_'));
-      const afterTimer = 'new Promise(done => setTimeout(() => done([frames_, document.hasFocus(), !!window.gotFocus]), 100))';
+      const afterTimer =
+        'new Promise(done => setTimeout(() => done([frames_, document.hasFocus(), !!window.gotFocus]), 100))';
       assert.deepEqual(await tab.evaluate(`field.focus(), ${afterTimer}`), [0, false, false]);
     });
 
@@ -42,7 +43,10 @@ onEveryHost(
       const { browserId } = await execute('newTab');
       assert.ok(!(await execute('listTabs')).tabs.includes(browserId));
       await assert.rejects(execute('getURL', browserId), /Browser view not found/);
-      assert.equal(await execute('getURL', browserId, { ownerAgentId: 'agent-chat' }), 'about:blank');
+      assert.equal(
+        await execute('getURL', browserId, { ownerAgentId: 'agent-chat' }),
+        'about:blank',
+      );
     });
 
     test('turns a popup into a tab that its opener cannot reach', async () => {

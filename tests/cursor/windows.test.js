@@ -15,7 +15,9 @@ describe('two windows', () => {
   let shop, blog;
   before(async () => {
     await Promise.all([cursor.setUp(), site.start()]);
-    [shop, blog] = await Promise.all(['shop', `Bob's "blog" $x`].map(name => cursor.openWindow(name)));
+    [shop, blog] = await Promise.all(
+      ['shop', `Bob's "blog" $x`].map(name => cursor.openWindow(name)),
+    );
     await blog.openTab({ url: site.page('/post', '<title>A post</title><input name=email>') });
   });
   after(() => Promise.all([cursor.stop(), site.stop()]));

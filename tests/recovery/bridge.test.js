@@ -141,8 +141,15 @@ describe('recovery', { concurrency: 4 }, () => {
     const older = net.createServer(socket => socket.destroy());
     await once(older.listen(0, '127.0.0.1'), 'listening');
     t.after(() => older.close());
-    const entry = { port: older.address().port, workspacePaths: [cursor.machine.folder('old')], workspaceNames: ['old'] };
-    fs.writeFileSync(stateFile(cursor, 'instances.json'), JSON.stringify({ ...cursor.machine.registry(), old: entry }));
+    const entry = {
+      port: older.address().port,
+      workspacePaths: [cursor.machine.folder('old')],
+      workspaceNames: ['old'],
+    };
+    fs.writeFileSync(
+      stateFile(cursor, 'instances.json'),
+      JSON.stringify({ ...cursor.machine.registry(), old: entry }),
+    );
     assert.match((await window.shell.error('doctor')).message, /old .* older Node tool/);
     older.close();
     assert.match(await window.shell.ok('ensure'), /pruned the dead entry of old/);

@@ -33,13 +33,21 @@ test('setup installs privately, prints the MCP lines, and is safe to repeat', as
   const { shell, home, state } = cursor.machine;
   cursor.machine.folder('home/.claude');
   assert.match(await shell.ok('setup'), /claude mcp add .* mcp\n/);
-  assert.deepEqual(listed(cursor).map(entry => entry.identifier.id), ['local.cursor-browser-cli']);
+  assert.deepEqual(
+    listed(cursor).map(entry => entry.identifier.id),
+    ['local.cursor-browser-cli'],
+  );
   assert.equal(fs.statSync(state).mode & 0o777, 0o700);
   assert.ok(fs.existsSync(path.join(home, '.claude/skills/cursor-browser/SKILL.md')));
   assert.deepEqual(fs.readdirSync(home).sort(), ['.claude', '.cursor', '.cursor-browser-cli']);
 
   cursor.machine.program('cursor', ['false']);
-  assert.deepEqual(await summary(shell, 'setup'), ['bridge ok', 'extension ok', 'skill ok', 'skill ok']);
+  assert.deepEqual(await summary(shell, 'setup'), [
+    'bridge ok',
+    'extension ok',
+    'skill ok',
+    'skill ok',
+  ]);
 });
 
 test('setup repairs an extension that has lost a file', async t => {
@@ -88,7 +96,12 @@ test('an upgrade restarts the bridge and reloads no window', async t => {
   const { pid } = window.bridge;
   assert.ok((await summary(window.shell, 'doctor')).includes('bridge problem'));
 
-  assert.deepEqual(await summary(window.shell, 'setup'), ['bridge done', 'window done', 'extension ok', 'skill ok']);
+  assert.deepEqual(await summary(window.shell, 'setup'), [
+    'bridge done',
+    'window done',
+    'extension ok',
+    'skill ok',
+  ]);
   assert.ok(!isRunning(pid));
   await window.shell.ok('doctor');
   assert.ok(!window.calls.some(call => call.name === 'reloadWindow'));
@@ -106,7 +119,12 @@ test('a changed extension needs a reload, which only --reload performs', async t
   assert.match((await stale.shell.error('ensure')).next, /ensure --reload/);
   assert.match(await stale.shell.ok('ensure', '--reload'), /reloaded stale/);
   assert.equal(fresh.bridge.pid, pid, 'a healthy window is not disturbed');
-  assert.deepEqual(await summary(fresh.shell, 'ensure'), ['extension ok', 'bridge ok', 'window ok', 'window ok']);
+  assert.deepEqual(await summary(fresh.shell, 'ensure'), [
+    'extension ok',
+    'bridge ok',
+    'window ok',
+    'window ok',
+  ]);
 });
 
 test('a window without a bridge program says so, and starts one once it is there', async t => {

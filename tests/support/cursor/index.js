@@ -44,18 +44,18 @@ export class SimulatedCursor {
   /**
    * Opens a window, without waiting for its bridge.
    * @param folders A folder below the machine's root, several, or `[]` for an empty window.
-   * @param settings Values by full name, such as `cursorBrowserCli.port`.
+   * @param behaviour Where this window differs from the others.
    */
-  addWindow(folders, settings = {}) {
+  addWindow(folders, behaviour) {
     const paths = [folders].flat().map(folder => this.machine.folder(folder));
-    const window = new Window(this, paths, { 'cursorBrowserCli.port': this.firstPort, ...settings });
+    const window = new Window(this, paths, behaviour);
     this.windows.push(window);
     return window;
   }
 
   /** Opens a window and waits until its bridge is up. */
-  async openWindow(folders, settings) {
-    const window = this.addWindow(folders, settings);
+  async openWindow(folders, behaviour) {
+    const window = this.addWindow(folders, behaviour);
     await window.ready();
     return window;
   }

@@ -1,46 +1,32 @@
-// One window of the simulated Cursor: its extension host, its tabs, and what a person sees and does.
+// One window of the simulated Cursor: a workbench, its extension host, and what a person sees and does.
 
 import { fork } from 'node:child_process';
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
 import { isRunning } from '../processes.js';
 import { until } from '../wait.js';
-import { workbenchCommands } from './commands.js';
-import { Tab } from './tab.js';
+import { Workbench } from './workbench.js';
 
 const EXTENSION_HOST = new URL('extension-host.js', import.meta.url);
 
-const shortName = command => command.split('.').pop();
-
-export class Window {
-  /** Tabs by id, whoever owns them. */
-  tabs = new Map();
-  activeTab;
-  lastInteractedTab;
+export class Window extends Workbench {
   /** The text of the status bar item, or null. */
   status = null;
-  /** Each `cursor.*` or `workbench.*` command received, as `{ name, args }`. Tests may empty it. */
-  calls = [];
   /** Each message shown, as `{ message, choices, answer(choice), answered }`. */
   prompts = [];
   /** Set to `prompt => choice` to answer prompts as they come. */
   onPrompt;
-  /** Set to `(call, proceed) => result` to delay, drop, fail or change commands. */
-  intercept;
-  /** How often a command took the keyboard focus from the person. */
-  focusTaken = 0;
   /** Forwarding servers by the remote port that they stand for. */
   forwards = new Map();
 
   #host;
-  #context;
-  #cover;
   #connected = Promise.resolve();
-  #commands = workbenchCommands(this);
 
-  constructor(cursor, folders, settings) {
-    Object.assign(this, { cursor, folders, settings, behaviour: cursor.behaviour });
+  constructor(cursor, folders, behaviour) {
+    super(cursor, behaviour);
+    this.folders = folders;
+    this.settings = { 'cursorBrowserCli.port': cursor.firstPort };
     this.shell = cursor.machine.shell.with({ cwd: folders[0] });
     const twins = cursor.windows.filter(
       other => other.#host && `${other.folders}` === `${folders}`,
@@ -73,11 +59,6 @@ export class Window {
     const { bridge } = this;
     if (bridge && isRunning(bridge.pid)) process.kill(bridge.pid, signal);
     return bridge;
-  }
-
-  /** The tab that is in front. */
-  get tab() {
-    return this.tabs.get(this.activeTab);
   }
 
   /** The oldest prompt that has no answer, once there is one. */
@@ -122,46 +103,6 @@ export class Window {
     for (const server of this.forwards.values()) server.close();
   }
 
-  /** Opens a tab, as the person does or, with an `owner`, as Cursor's agent does. */
-  async openTab({ id = randomBytes(3).toString('hex'), url, owner, headless, inactive } = {}) {
-    const tab = new Tab(this, { id, owner, headless });
-    await tab.create(await this.#browserContext());
-    this.tabs.set(id, tab);
-    if (!headless && !inactive) await this.showTab(tab);
-    if (url) await tab.navigate(url);
-    return tab;
-  }
-
-  async showTab(tab) {
-    this.activeTab = this.lastInteractedTab = tab.id;
-    await this.restack();
-  }
-
-  /** Puts the active tab in front, or the cover if the window is hidden. */
-  async restack() {
-    if (!this.#cover) return;
-    const shown = !this.behaviour.hidden && this.tabs.get(this.activeTab);
-    const { targetId } = shown || this.#cover;
-    await this.cursor.chromium.browser.send('Target.activateTarget', { targetId });
-  }
-
-  async closeTab(tab) {
-    this.tabs.delete(tab.id);
-    await tab.destroy();
-    const next = [...this.tabs.values()].findLast(other => !other.headless);
-    if (this.activeTab === tab.id && next) await this.showTab(next);
-  }
-
-  /** A browser window of its own, with a blank page that covers the tabs not in front. */
-  #browserContext() {
-    const { browser } = this.cursor.chromium;
-    return (this.#context ??= browser.send('Target.createBrowserContext').then(async context => {
-      await browser.send('Browser.setDownloadBehavior', { behavior: 'deny', ...context });
-      this.#cover = await browser.send('Target.createTarget', { url: 'about:blank', ...context });
-      return context;
-    }));
-  }
-
   #startHost() {
     const { folders, settings, storageId } = this;
     const facts = JSON.stringify({ folders, settings, storageId, remote: this.behaviour.remote });
@@ -197,7 +138,7 @@ export class Window {
       case 'status':
         return void (this.status = first);
       case 'commands':
-        return this.#availableCommands();
+        return this.availableCommands();
       case 'execute':
         return this.execute(first, second);
       case 'prompt':
@@ -205,21 +146,6 @@ export class Window {
       case 'forward':
         return this.#forward(new URL(first));
     }
-  }
-
-  #availableCommands() {
-    const { missingCommands } = this.behaviour;
-    return Object.keys(this.#commands).filter(id => !missingCommands.includes(shortName(id)));
-  }
-
-  /** Runs a workbench command, as any extension may. */
-  async execute(id, args) {
-    if (id === 'setContext') return;
-    if (!this.#availableCommands().includes(id)) throw new Error(`command '${id}' not found`);
-    const call = { name: shortName(id), args };
-    this.calls.push(call);
-    const proceed = async () => this.#commands[id](...args);
-    return this.intercept ? this.intercept(call, proceed) : proceed();
   }
 
   #prompt(message, choices) {
