@@ -21,6 +21,8 @@ use crate::{files, setup};
 
 /// How long a window gets to restart its bridge before a command gives up.
 const REVIVAL_TIME: Duration = Duration::from_secs(5);
+/// Another command's request may replace ours before the window has read it.
+const REVIVAL_REPEAT: Duration = Duration::from_millis(500);
 const REVIVAL_CHECK: Duration = Duration::from_millis(10);
 
 fn asked(flags: &Destination, folder: Option<&Path>) -> Result<Asked> {
@@ -121,10 +123,15 @@ pub fn revive(window: &Window) -> Result<Window> {
         return Err(down(window));
     }
     let token = |window: &Window| window.entry.as_ref().and_then(|entry| entry.token.clone());
-    files::write_private(&files::state_path("request-restart")?, window.trigger_line().as_bytes())?;
+    let trigger = files::state_path("request-restart")?;
 
     let deadline = Deadline::after(REVIVAL_TIME);
+    let mut next_request = Deadline::after(Duration::ZERO);
     while !deadline.has_passed() {
+        if next_request.has_passed() {
+            files::write_private(&trigger, window.trigger_line().as_bytes())?;
+            next_request = Deadline::after(REVIVAL_REPEAT);
+        }
         let now = registry::find(&window.id)?;
         if let Some(now) = now.filter(|now| now.entry.is_some() && token(now) != token(window)) {
             return Ok(now);

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cursorFor } from '../support/cursor/index.js';
+import { BINARY } from '../support/machine.js';
 import { siteFor } from '../support/site.js';
 import { actWhileKilling, sendCommands, startWindows } from './loads.js';
 
@@ -42,6 +43,8 @@ test('over 10,000 commands the bridge stays small, and nothing grows', onLinux, 
   const { failed, early, end } = await sendCommands(window, await siteFor(t), 10_000);
   t.diagnostic(JSON.stringify({ early, end }));
   assert.equal(failed, 1000, 'only the command that is meant to');
-  assert.ok(end.peakKb < 15_000);
+  // The peak counts the program's code, which in a debug build is over the limit by itself.
+  if (!BINARY.includes('/debug/')) assert.ok(end.peakKb < 15_000);
+  assert.ok(end.heapKb < 4000);
   assert.ok(end.heapKb - early.heapKb < 500);
 });

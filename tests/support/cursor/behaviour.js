@@ -22,7 +22,7 @@ export const DEFAULT_BEHAVIOUR = {
   scriptErrors: 'generic',
   /** A script whose document goes away: 'hangs', 'rejects', or 'silent' (resolves with nothing). */
   interruptedScript: 'hangs',
-  /** A script sent while the page loads: 'runs', 'held' (main world, until loaded) or 'lost'. */
+  /** A script sent while the page loads: 'runs', 'held' (main world, until loaded) or 'lost' (until parsed). */
   scriptWhileLoading: 'held',
   /** `navigate` after a failed load or at its limit: 'resolves' or 'rejects'. */
   failedLoad: 'resolves',

@@ -22,6 +22,7 @@ export class Tab {
   #debugger;
   #isolatedContext;
   #loading = false;
+  #parsing = false;
 
   constructor(window, { id, owner, headless = false }) {
     Object.assign(this, { id, owner, headless, behaviour: window.behaviour });
@@ -96,7 +97,7 @@ export class Tab {
 
   async runInMainWorld(script) {
     const { scriptsUseEval, scriptWhileLoading, scriptErrors } = this.behaviour;
-    if (this.#loading && scriptWhileLoading === 'lost') return never();
+    if (this.#parsing && scriptWhileLoading === 'lost') return never();
     while (this.#loading && scriptWhileLoading === 'held') await once(this.#session, 'loaded');
     const expression = scriptsUseEval ? `eval(${JSON.stringify(script)})` : script;
     const { value, thrown } = await this.#run(() =>
@@ -107,7 +108,7 @@ export class Tab {
   }
 
   async runIsolated(script) {
-    if (this.#loading && this.behaviour.scriptWhileLoading === 'lost') return never();
+    if (this.#parsing && this.behaviour.scriptWhileLoading === 'lost') return never();
     const expression = `(function () { return eval(${JSON.stringify(script)}); })()`;
     const { value, thrown } = await this.#run(() => this.#evaluateIsolated(expression));
     if (thrown) throw new Error(thrown);
@@ -132,9 +133,11 @@ export class Tab {
       session.on(event, ({ frameId }) => frameId === this.targetId && listener());
     inMainFrame('Page.frameStartedLoading', () => (this.#loading = true));
     inMainFrame('Page.frameStoppedLoading', () => {
-      this.#loading = false;
+      this.#loading = this.#parsing = false;
       session.emit('loaded');
     });
+    session.on('Page.frameNavigated', ({ frame }) => (this.#parsing ||= !frame.parentId));
+    session.on('Page.domContentEventFired', () => (this.#parsing = false));
     session.on('Runtime.executionContextCreated', ({ context }) => {
       if (context.name !== ISOLATED_WORLD || context.auxData.frameId !== this.targetId) return;
       this.#isolatedContext = context.uniqueId;
