@@ -5,7 +5,11 @@ import { onEveryHost } from '../support/hosts.js';
 import { CASES, runCase, serveCases } from './runner.js';
 
 /** What no script can do for itself, and so a Cursor without DevTools cannot. */
-const NEEDS_DEVTOOLS = {};
+const NEEDS_DEVTOOLS = {
+  'hover-a': 'a CSS :hover rule cannot be made to apply',
+  'hover-b': 'a CSS :hover rule cannot be made to apply',
+  'clickable-div-b': 'listeners that were added before the recorder arrived cannot be seen',
+};
 
 // The steps mostly wait, so the hosts take them side by side.
 describe('hard pages', { concurrency: true }, () => {

@@ -28,6 +28,7 @@ const SWAPS = [
     true,
   ],
   ['a quantity in the text', ['Apples × 2', 'Pears × 1'], ['Apples × 3', 'Pears × 1'], true],
+  ['a bare count', ['0', '0'], ['1', '0'], true],
   ['every price', ['ACME|10.5', 'INIT|3.25'], ['ACME|10.7', 'INIT|3.1'], true],
   ['a later row going', ['Ada|2', 'Bob|1', 'Cy|1'], ['Ada|3', 'Cy|1'], true],
   ['its row going', ['Ada|Open', 'Bob|Open'], ['Bob|Open'], false],

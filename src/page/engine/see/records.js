@@ -45,7 +45,7 @@ export function recordOf(element, name) {
     if (isTelling(rest)) return { levels, bare: false, text, others };
     const bare = !rest.trim();
     if (bare) named ??= { levels, bare, text, others };
-    else if (kind === 'marked') numbered ??= { levels, bare, text, others };
+    else numbered ??= { levels, bare, text, others };
   }
   return numbered ?? named;
 }
@@ -105,6 +105,8 @@ export function isSameRecord(before, now) {
       : /[×x] ?#|# ?[×x]/.test(shape);
     return isCount && current.own.some(each => withoutNumbers(each) === shape);
   };
+  // A bare number is a count as long as the rows around it stay put.
+  if (!old.own.some(isTelling) && isListUnchanged(before, now)) return true;
   const keys = keysOf(old.own, old.others);
   if (old.others.length && isListUnchanged(before, now)) {
     // Edited in place, a row is known by its first key or by a number such as an order's.
