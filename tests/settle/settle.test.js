@@ -94,6 +94,52 @@ onEveryHost('settling', host => {
     }
   });
 
+  test('a clock that an action winds up again is left running, and a debounce is not', async () => {
+    await page(
+      `clearInterval(clock); wind(() => say('Tick')); clearTimeout(debounce); bounce('Done')`,
+      `<script>
+      let clock, debounce;
+      const wind = tick => (clock = setInterval(tick, 950));
+      const bounce = text => (debounce = setTimeout(say, 200, text));
+      </script>`,
+    );
+    await host.eval(`wind(() => {}), bounce('')`);
+    assert.match(await click(), /^[+~] status: Done$/m);
+  });
+
+  test('a password that one action types and sends stays out of the reply', async () => {
+    host.site.route('/refuse', (request, response) => {
+      const sent = new URL(request.url, host.site.url()).searchParams.get('p');
+      response.writeHead(422).end(`{"password":["is too short"],"got":"${sent}","token":"abc"}`);
+    });
+    await host.open(`<form onsubmit="fetch('/refuse?p=' + p.value); this.remove(); return false">
+      <input name=p type=password></form>`);
+    const reply = await host.ok('fill', 'input', 'swordfish', '--submit');
+    assert.match(
+      reply,
+      /p=\*\*\* 422 {"password":\["is too short"\],"got":"\*\*\*","token":"\*\*\*"}/,
+    );
+  });
+
+  test('work in a frame is followed, and so is a router after `back`', async () => {
+    const load = `say((await (await fetch('/done?delay=80')).json()).text)`;
+    await page(
+      `history.pushState(0, '', '?next')`,
+      `<script>onpopstate = async () => ${load}</script>`,
+    );
+    await click();
+    assert.match(await host.ok('back'), /Done/);
+    if (isLate) return;
+    host.site.page(
+      '/inner',
+      `${HELPERS}<output></output> <a href="/next?delay=80">Leave</a>
+      <button onclick="(async () => confirm('Sure?') || ${load})()">Inner</button>`,
+    );
+    await host.open('<iframe src=/inner></iframe>');
+    assert.match(await host.ok('click', 'Inner'), /confirm "Sure\?" dismissed[^]*Done/);
+    assert.match(await host.ok('click', 'Leave'), /The next page/);
+  });
+
   test('a stream or a clock that the action itself starts is left running', async () => {
     await page(`setInterval(() => say(Date.now()), 1000);
       for await (const _ of (await fetch('/events')).body);`);
@@ -202,3 +248,25 @@ onEveryHost('settling', host => {
     assert.match(failing, /^console error: Uncaught TypeError: Cannot read properties of null/m);
   });
 });
+
+onEveryHost(
+  'settling in a hidden tab without DevTools',
+  host => {
+    test('throttled timers are followed, and frames that never come are not', async () => {
+      await host.open(`${HELPERS}<output></output><div style="transition: opacity 150ms">Box</div>
+        <button id=timer onclick="sleep(30).then(() => say('Timer done'))">Timer</button>
+        <button id=frame onclick="requestAnimationFrame(() => {})">Frame</button>
+        <button id=fade onclick="const box = document.querySelector('div');
+          box.ontransitionend = () => say('Faded');
+          box.style.opacity = 0.5">Fade</button>`);
+      assert.equal(await host.eval('document.hidden'), true);
+      assert.match(await host.ok('click', '#timer'), /Timer done/);
+      assert.match(
+        await host.ok('click', '#frame'),
+        /not waited for: an animation frame \(the tab is hidden/,
+      );
+      assert.match(await host.ok('click', '#fade'), /Faded/);
+    });
+  },
+  { hosts: ['cursor-no-cdp'], behaviour: { hidden: true } },
+);

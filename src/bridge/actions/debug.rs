@@ -133,6 +133,7 @@ fn verify(context: &Context, wanted: &Verification) -> Result<Verdict> {
         }
         // Its news is part of the verdict.
         updates::catch_up(&page)?;
+        navigate::await_load(&page, &context.wait_deadline())?;
         let verdict: Verdict = page.call("checkHealth", wanted)?;
         if !(verdict.blank && verdict.needs_reload) {
             return Ok(verdict);

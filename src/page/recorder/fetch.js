@@ -4,10 +4,12 @@ import { findMock, mockedReply } from './mocks.js';
 import { absoluteUrl, apply, startTimer, stopTimer, wrap } from './natives.js';
 import {
   LONGEST_BODY,
+  OPEN_STREAM,
   closeCall,
   describeBody,
   isOwnRequest,
   keepResponseBody,
+  labelOf,
   openCall,
 } from './requests.js';
 import { begin, currentCause, drop, finish, finishWith } from './work.js';
@@ -21,7 +23,6 @@ import { begin, currentCause, drop, finish, finishWith } from './work.js';
 const LONGEST_COPY_MS = 1000;
 /** A copy makes the browser read ahead of the page. */
 const LARGEST_COPIED = 1_000_000;
-const OPEN_STREAM = /event-stream|ndjson|jsonl|json-seq|stream\+json|mixed-replace/;
 const TEXT = /^$|^text\/|json|xml|urlencoded|javascript/;
 
 const { clone } = Response.prototype;
@@ -34,7 +35,7 @@ export function recordFetch() {
     const request = describeRequest(args[0], args[1]);
     if (!request || isOwnRequest(request.url)) return apply(original, self, args);
     const record = openCall('fetch', request);
-    const work = begin('request', `${record.method} ${record.url}`);
+    const work = begin('request', labelOf(record));
     if (request.body instanceof Request) copyRequestBody(request.body, record);
     const send = () => apply(original, self, args);
     const mock = findMock(record);
@@ -58,7 +59,7 @@ export function recordFetch() {
         if (record && method === 'text') keepResponseBody(record, describeBody(value));
         return value;
       });
-      const label = record ? `${record.method} ${record.url}` : 'a response';
+      const label = record ? labelOf(record) : 'a response';
       return finishWith(body, currentCause()?.endless ? null : begin('request', label));
     });
   }
@@ -113,7 +114,7 @@ function receive(response, record, work) {
   if (cut) keepResponseBody(record, { text: '', cut });
   else if (response.body) {
     // The action's reply quotes an error's body, so it has to wait for it.
-    const copying = status >= 400 ? begin('reply', 'an error response', 0, work) : null;
+    const copying = status >= 400 ? begin('request', labelOf(record), 0, work) : null;
     readStart(clone.call(response)).then(body => {
       keepResponseBody(record, body);
       drop(copying);

@@ -6,6 +6,8 @@ import { Ring } from './ring.js';
 /** @typedef {RequestSummary & { detail?: RequestDetail }} RequestRecord */
 
 export const LONGEST_BODY = 65_536;
+/** Content types of responses that are not meant to end. */
+export const OPEN_STREAM = /event-stream|ndjson|jsonl|json-seq|stream\+json|mixed-replace/;
 const LONGEST_URL = 2000;
 const EXCERPT = 1000;
 
@@ -85,6 +87,11 @@ export function describeBody(body) {
     text: startOf(body, LONGEST_BODY),
     cut: `the rest of ${body.length} characters was dropped`,
   };
+}
+
+/** @param {RequestRecord} record */
+export function labelOf({ method, url }) {
+  return `${method} ${url}`;
 }
 
 /** @returns {RequestRecord[]} */

@@ -1,10 +1,13 @@
 // Wraps the ways in which a page puts work off, so that the work keeps its cause.
 
+import { Clocks } from './clocks.js';
 import { isDevSocket } from './dev-server.js';
 import { apply, now, wrap } from './natives.js';
-import { announce, begin, currentCause, drop, finish, finishWith } from './work.js';
+import { activeWatch, announce, begin, currentCause, drop, finish, finishWith } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
+
+const clocks = new Clocks();
 
 export function followScheduling() {
   /** @type {Map<unknown, Work>} Timeouts and intervals share their ids. */
@@ -28,7 +31,8 @@ function followCallbacks(schedule, cancel, kind, scheduled) {
   wrap(window, schedule, (original, self, args) => {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(original, self, args);
-    const work = begin(kind, '', kind === 'frame' ? 0 : Math.max(0, Number(args[1]) || 0));
+    const delay = kind === 'frame' ? 0 : Math.max(0, Number(args[1]) || 0);
+    const work = clocks.isRewinding(delay) ? null : begin(kind, '', delay);
     /** @this {unknown} */
     args[0] = function (/** @type {unknown[]} */ ...values) {
       if (kind === 'interval') {
@@ -37,16 +41,20 @@ function followCallbacks(schedule, cancel, kind, scheduled) {
         announce(work?.watch.pending.has(work) ? work : null);
       } else {
         scheduled.delete(id);
+        clocks.tick(id, delay, work !== null);
         finish(work);
       }
       return apply(callback, this, values);
     };
     const id = apply(original, self, args);
     if (work) scheduled.set(id, work);
+    clocks.set(id, delay, kind === 'interval');
     return id;
   });
   wrap(window, cancel, (original, self, args) => {
-    drop(scheduled.get(args[0]));
+    const work = scheduled.get(args[0]);
+    if (kind !== 'frame') clocks.stop(args[0], work?.watch === activeWatch());
+    drop(work);
     scheduled.delete(args[0]);
     return apply(original, self, args);
   });

@@ -21,6 +21,7 @@ interface DialogRecord {
 /** The state of the watch on one action or load. */
 interface Survey {
   started: number;
+  isAction: boolean;
   pending: WorkFacts[];
   /** Grows whenever watched work runs. */
   turns: number;

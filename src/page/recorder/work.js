@@ -78,6 +78,11 @@ export function watchLoad() {
   load.started = 0;
   addEventListener('load', () => (load.expires = now() + LEASE_MS), { once: true });
   addEventListener('pagehide', endWatch);
+  // A router's answer to a step through the history is a load in all but name.
+  Reflect.get(window, 'navigation').addEventListener('navigate', (/** @type {any} */ event) => {
+    if (activeWatch()?.answer || !(event.hashChange || event.navigationType === 'traverse')) return;
+    watch = Object.assign(new Watch(), { expires: now() + LEASE_MS });
+  });
 }
 
 export function watchUpdate() {
@@ -89,14 +94,15 @@ export function watchUpdate() {
 export function startWatch() {
   endWatch();
   const action = (watch = new Watch());
-  /** @param {Event} event */
-  const onInput = event => {
-    lastInput = event;
-    announce(action.root);
-  };
   const options = { capture: true, passive: true, signal: action.ended.signal };
   for (const type of INPUT_EVENTS) addEventListener(type, onInput, options);
   return action;
+}
+
+/** @param {Event} event */
+function onInput(event) {
+  lastInput = event;
+  announce(watch?.root ?? null);
 }
 
 export function endWatch() {
@@ -117,7 +123,7 @@ export function surveyWatch() {
     return { kind, label, delay, repeats, age: time - work.started };
   });
   const { started, turns, dialogs, opened } = watch;
-  return { started, pending, turns, dialogs, opened };
+  return { started, isAction: watch.answer !== null, pending, turns, dialogs, opened };
 }
 
 /** @param {Work | null} cause Of the code that is about to run. */
@@ -141,6 +147,7 @@ export function currentCause() {
   if (!watch) return null;
   if (lastInput?.eventPhase || watch.takesAll) return watch.root;
   const { event } = window;
+  if (event && INPUT_EVENTS.includes(event.type)) return watch.root;
   if (event && RECURRING_EVENTS.has(event.type)) return awaiting(watch, event.target);
   // Observers and other events are taken for the action's. A late recorder cannot afford that,
   // since timers older than itself would look the same.

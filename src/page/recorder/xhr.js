@@ -2,7 +2,14 @@
 
 import { findMock, mockedReply } from './mocks.js';
 import { absoluteUrl, apply, startTimer, stopTimer, wrap } from './natives.js';
-import { closeCall, describeBody, keepResponseBody, openCall } from './requests.js';
+import {
+  OPEN_STREAM,
+  closeCall,
+  describeBody,
+  keepResponseBody,
+  labelOf,
+  openCall,
+} from './requests.js';
 import { announce, begin, drop } from './work.js';
 
 /**
@@ -41,7 +48,7 @@ export function recordXhr() {
     const exchange = exchanges.get(xhr);
     if (!exchange || exchange.record) return apply(original, xhr, args);
     const record = (exchange.record = openCall('xhr', { ...exchange, body: args[0] }));
-    exchange.work = begin('request', `${record.method} ${record.url}`);
+    exchange.work = begin('request', labelOf(record));
     const send = () => apply(original, xhr, args);
     const mock = findMock(record);
     if (mock && exchange.isAsync) {
@@ -86,6 +93,13 @@ function listen(xhr) {
     xhr.addEventListener(type, listener, true);
   };
   on('readystatechange', exchange => {
+    const hasHead = xhr.readyState === xhr.HEADERS_RECEIVED;
+    if (
+      hasHead &&
+      OPEN_STREAM.test(String(headersOf(xhr).find(([name]) => name === 'content-type')))
+    ) {
+      end(exchange, { status: xhr.status, headers: headersOf(xhr) });
+    }
     if (xhr.readyState !== xhr.DONE || !xhr.status || !exchange.record) return;
     end(exchange, { status: xhr.status, headers: headersOf(xhr) });
     keepResponseBody(exchange.record, describeBody(bodyOf(xhr)));

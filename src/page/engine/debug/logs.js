@@ -1,7 +1,7 @@
 // The engine's methods for the console, the network list and mocks.
 
 import { query } from '../../shared/channel.js';
-import { mask, maskHeader } from './mask.js';
+import { mask, maskErrorBody, maskHeader } from './mask.js';
 import {
   IDS_PER_FRAME,
   consoleRecords,
@@ -88,14 +88,14 @@ export async function readRequest(call, { id }) {
   const { detail: recorded, ...summary } = record;
   const detail = await withHostsRecord(call, page, summary, recorded);
   /** @param {BodyRecord | undefined} body */
-  const maskBody = body => body && { ...body, text: mask(body.text) };
+  const maskBody = (body, how = mask) => body && { ...body, text: how(body.text) };
   return {
     request: maskRequest(summary, frame),
     detail: detail && {
       requestHeaders: detail.requestHeaders.map(maskHeader),
       responseHeaders: detail.responseHeaders.map(maskHeader),
       requestBody: maskBody(detail.requestBody),
-      responseBody: maskBody(detail.responseBody),
+      responseBody: maskBody(detail.responseBody, summary.excerpt ? maskErrorBody : mask),
     },
   };
 }

@@ -1,5 +1,6 @@
 // Hides credentials in what the recorder kept, before it leaves the page.
 
+import { isTag } from '../dom.js';
 import { isSecretField } from '../see/secrets.js';
 
 const HIDDEN = '***';
@@ -12,6 +13,7 @@ const QUOTED_VALUE = /\\"(?:(?!\\").)*(?:\\")?|"(?:[^"\\]|\\.)*"?|'[^']*'?|\[[^\
 const FORM_VALUE = /[^&\s"'#;]+/y;
 const JSON_NUMBER = /\d+/y;
 const BARE_TOKEN = /[\w.~+/=-]*\d[\w.~+/=-]*/y;
+const SENTENCE = /^\[?\s*\\?"(?!Bearer |Basic |Token )\p{L}+ [\p{L}\d]/u;
 const KNOWN_SHAPES =
   /(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{12,}|(?<![\w-])eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|(?<=:\/\/[^\s/:@]{1,64}:)[^\s/@]+(?=@)/g;
 
@@ -21,10 +23,30 @@ const typedSecrets = new Set();
 /** @param {ParentNode[]} roots */
 export function rememberSecrets(roots) {
   for (const root of roots) {
-    for (const field of root.querySelectorAll('input')) {
-      if (field.value.length < SHORTEST_SECRET || !isSecretField(field)) continue;
-      typedSecrets.add(field.value).add(encodeURIComponent(field.value.toWellFormed()));
-    }
+    for (const field of root.querySelectorAll('input')) remember(field);
+  }
+}
+
+/** @param {HTMLInputElement} field */
+function remember(field) {
+  if (field.value.length < SHORTEST_SECRET || !isSecretField(field)) return;
+  typedSecrets.add(field.value).add(encodeURIComponent(field.value.toWellFormed()));
+}
+
+/**
+ * One action may fill a form and send it, after which the page empties it.
+ * @param {Document} page
+ * @param {AbortSignal} signal
+ */
+export function rememberSentSecrets(page, signal) {
+  /** @param {Event} event */
+  const onLeaving = event => {
+    const field = /** @type {Node} */ (event.composedPath()[0]);
+    const isDone = event.type !== 'keydown' || /** @type {KeyboardEvent} */ (event).key === 'Enter';
+    if (isDone && isTag(field, 'input')) remember(field);
+  };
+  for (const type of ['change', 'focusout', 'keydown']) {
+    page.addEventListener(type, onLeaving, { capture: true, signal });
   }
 }
 
@@ -33,14 +55,33 @@ export function rememberSecrets(roots) {
  * @returns {string}
  */
 export function mask(text) {
-  let masked = maskNamedValues(text.replace(KNOWN_SHAPES, HIDDEN));
+  return maskUnless(text, () => false);
+}
+
+/**
+ * @param {string} body
+ * @returns {string} With what the server says of a field, as in `"password": "is too short"`.
+ */
+export function maskErrorBody(body) {
+  return maskUnless(body, value => SENTENCE.test(value));
+}
+
+/**
+ * @param {string} text
+ * @param {(value: string) => boolean} isHarmless
+ */
+function maskUnless(text, isHarmless) {
+  let masked = maskNamedValues(text.replace(KNOWN_SHAPES, HIDDEN), isHarmless);
   const longestFirst = [...typedSecrets].sort((a, b) => b.length - a.length);
   for (const secret of longestFirst) masked = masked.replaceAll(secret, HIDDEN);
   return masked.toWellFormed();
 }
 
-/** @param {string} text */
-function maskNamedValues(text) {
+/**
+ * @param {string} text
+ * @param {(value: string) => boolean} isHarmless
+ */
+function maskNamedValues(text, isHarmless) {
   let masked = '';
   let copied = 0;
   for (const { 0: whole, 1: name, 2: quote, 3: sign, index } of text.matchAll(NAME)) {
@@ -49,7 +90,7 @@ function maskNamedValues(text) {
     // In prose, such as "Invalid token: expired", only something that looks like a key is hidden.
     const unquoted = sign === '=' ? FORM_VALUE : quote ? JSON_NUMBER : BARE_TOKEN;
     const value = matchAt(QUOTED_VALUE, text, start) ?? matchAt(unquoted, text, start);
-    if (!value) continue;
+    if (!value || isHarmless(value)) continue;
     const mark = /^\\?["']/.exec(value)?.[0] ?? '';
     masked += text.slice(copied, start) + mark + HIDDEN + mark;
     copied = start + value.length;

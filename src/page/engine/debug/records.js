@@ -3,7 +3,7 @@
 import { query } from '../../shared/channel.js';
 import { allRoots } from '../dom.js';
 import { permits } from '../permits.js';
-import { mask, rememberSecrets } from './mask.js';
+import { mask, maskErrorBody, rememberSecrets } from './mask.js';
 
 /** Requests of the nth frame are numbered from n times this. */
 export const IDS_PER_FRAME = 1_000_000;
@@ -78,7 +78,7 @@ export function maskRequest(request, frame) {
     url: mask(url),
     sameOrigin: url.startsWith(`${location.origin}/`),
     failure: failure && mask(failure),
-    excerpt: excerpt && permits.bodies ? mask(excerpt) : undefined,
+    excerpt: excerpt && permits.bodies ? maskErrorBody(excerpt) : undefined,
   };
 }
 

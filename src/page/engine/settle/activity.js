@@ -2,7 +2,7 @@
 
 import { query } from '../../shared/channel.js';
 import { nextTask } from '../call.js';
-import { mask } from '../debug/mask.js';
+import { mask, rememberSentSecrets } from '../debug/mask.js';
 import { documentsIn, faultsSince } from '../debug/records.js';
 import { allRoots } from '../dom.js';
 import { Additions } from './additions.js';
@@ -68,6 +68,7 @@ class Activity {
     const options = { capture: true, passive: true, signal: this.#stopped.signal };
     for (const page of this.#documents) {
       query(page, 'startWatch', dialog);
+      rememberSentSecrets(page, options.signal);
       page.addEventListener('scroll', () => (this.#owesFrame = true), options);
     }
   }
@@ -91,12 +92,19 @@ class Activity {
       const waited = performance.now() - begun;
       if (isRendering && waited < GRACE_MS) continue;
       if (waited >= waitMs) return 'busy';
-      const wait = this.#owesFrame ? () => call.frame() : () => call.pause(POLL_MS);
-      this.#owesFrame = false;
-      // A pause that the bridge keeps is a question, and must be left to be answered.
-      if (document.hidden || !call.abilities.devtools) await wait();
-      else await this.#departures.unlessLeaving(wait);
+      await this.#pause(call);
     }
+  }
+
+  /** @param {Call} call */
+  #pause(call) {
+    if (this.#owesFrame) {
+      this.#owesFrame = false;
+      return call.frame();
+    }
+    if (document.hidden) return call.pause(POLL_MS);
+    // Waiting here, not in the bridge, lets the report leave before the document does.
+    return this.#departures.unlessLeaving(() => new Promise(done => setTimeout(done, POLL_MS)));
   }
 
   /**

@@ -27,21 +27,27 @@ export async function followLoad(call, { waitMs }) {
     );
     const status = timing?.responseStatus || undefined;
     const isParsed = document.readyState === 'complete' || timing?.domContentLoadedEventEnd > 0;
-    /** @type {Survey | null | undefined} */
-    const survey = query(document, 'surveyWatch');
-    const pending = isParsed ? awaited(survey, timing?.domContentLoadedEventEnd ?? 0) : null;
+    const survey = surveyLoad();
+    const since = Math.max(timing?.domContentLoadedEventEnd ?? 0, survey?.started ?? 0);
+    const pending = isParsed ? awaited(survey, since) : null;
     if (pending?.length === 0 || performance.now() >= end) {
       if (!pending) return { progress: 'loading', status };
       const activity = reportLoad(survey, pending);
-      if (!pending.length) query(document, 'endWatch');
+      if (survey && !pending.length) query(document, 'endWatch');
       return { progress: pending.length ? 'busy' : 'settled', status, activity };
     }
     await call.pause(POLL_MS);
   }
 }
 
+/** @returns {Survey | null} Null if the watch on the load is over, or an action has taken its place. */
+function surveyLoad() {
+  const survey = query(document, 'surveyWatch');
+  return survey && !survey.isAction ? survey : null;
+}
+
 /**
- * @param {Survey | null | undefined} survey
+ * @param {Survey | null} survey
  * @param {number} parsedAt
  * @returns {Wait[]}
  */
@@ -71,14 +77,14 @@ function mayStillDraw(parsedAt) {
 }
 
 /**
- * @param {Survey | null | undefined} survey
+ * @param {Survey | null} survey
  * @param {Wait[]} pending
  */
 function reportLoad(survey, pending) {
   // A page restored from the back-forward cache has no watch, and nothing new to report.
   if (!survey) return { pending };
   const faults = faultsSince(documentsIn([document]), survey.started);
-  const open = survey.pending.filter(({ kind, repeats }) => kind === 'request' && repeats < 2);
+  const open = survey.pending.filter(({ kind, repeats }) => kind === 'request' && !repeats);
   return {
     dialogs: maskDialogs([survey]),
     ...faults,
