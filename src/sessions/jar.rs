@@ -1,7 +1,6 @@
-//! Carries a launched browser's cookies over to its next start. The browser itself drops those
-//! without an expiry, which many sign-ins use, and writes the others only twice a minute.
+//! Carries a launched browser's cookies over to the session's next start.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::stored;
@@ -13,17 +12,14 @@ const READ_TIME: Duration = Duration::from_secs(5);
 
 pub struct Jar {
     file: PathBuf,
-    kept: Option<Keepsakes>,
+    /// What the file holds.
+    pub kept: Keepsakes,
     activity: u64,
 }
 
 impl Jar {
-    pub fn new(file: PathBuf) -> Self {
-        Self { file, kept: None, activity: 0 }
-    }
-
-    pub fn read(file: &Path) -> Result<Keepsakes> {
-        Ok(stored::read_if_present(file)?.unwrap_or_default())
+    pub fn open(file: PathBuf) -> Result<Self> {
+        Ok(Self { kept: stored::read_if_present(&file)?.unwrap_or_default(), file, activity: 0 })
     }
 
     pub fn keep_if_stirred(&mut self, host: &ChromiumHost) {
@@ -33,11 +29,11 @@ impl Jar {
         }
     }
 
-    /// If the browser does not answer or the disk is full, the file stays as it was.
+    /// If the disk is full, the file stays as it was.
     pub fn keep(&mut self, host: &ChromiumHost) {
-        let Ok(now) = host.keepsakes(&Deadline::after(READ_TIME)) else { return };
-        if self.kept.as_ref() != Some(&now) && stored::write(&self.file, &now).is_ok() {
-            self.kept = Some(now);
+        let now = host.keepsakes(&Deadline::after(READ_TIME));
+        if self.kept != now && stored::write(&self.file, &now).is_ok() {
+            self.kept = now;
         }
     }
 }

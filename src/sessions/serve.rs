@@ -49,7 +49,8 @@ struct Bridge {
     session: Session,
     host: Arc<ChromiumHost>,
     server: Server,
-    /// `None` for a browser that we attached to.
+    /// These two are `None` for a browser that we attached to.
+    jar: Option<Jar>,
     display: Option<Display>,
     idle_limit: Option<Duration>,
 }
@@ -64,28 +65,31 @@ impl Bridge {
                 (launch_source(&session, program, flags, display)?, Some(display))
             }
         };
-        let cookie_file = session.cookie_file();
-        let keepsakes = Box::new(move || Jar::read(&cookie_file));
+        let jar = display.map(|_| Jar::open(session.cookie_file())).transpose()?;
+        let keepsakes = jar.as_ref().map(|jar| jar.kept.clone()).unwrap_or_default();
         let earlier = Record::read(&session)?;
         let record = Record { running: Some(plan), chosen: earlier.chosen.clone() };
+        // A person's browser still has the tab in which an earlier bridge worked.
+        let has_tab = display.is_none() && earlier.running == record.running;
+        let deadline = Deadline::after(START_TIME);
         // The record is written while the browser starts, since the disk may take as long.
         let (host, recorded) = std::thread::scope(|scope| {
             let writer = scope.spawn(|| record.write(&session));
-            let deadline = Deadline::after(START_TIME);
             (ChromiumHost::start(source, page::RECORDER, keepsakes, &deadline), writer.join())
         });
         let started = host.map(Arc::new).and_then(|host| {
             let recorded = recorded.unwrap_or_else(|_| Err(Error::internal("a thread panicked")));
-            let server = recorded.and_then(|()| Server::start(host.clone(), identity(&session)));
+            let server = recorded
+                .and_then(|()| if has_tab { Ok(()) } else { host.ensure_tab(&deadline) })
+                .and_then(|()| Server::start(host.clone(), identity(&session)));
             Ok((server.inspect_err(|_| host.close())?, host))
         });
         let (server, host) = started.inspect_err(|_| drop(earlier.write(&session)))?;
-        Ok(Self { session, host, server, display, idle_limit })
+        Ok(Self { session, host, server, jar, display, idle_limit })
     }
 
-    fn run(self) -> Result<()> {
+    fn run(mut self) -> Result<()> {
         let signing_in = self.display == Some(Display::SignIn);
-        let mut jar = self.display.map(|_| Jar::new(self.session.cookie_file()));
         let resumes = loop {
             let asked_to_stop = self.host.await_stop(if signing_in { SIGN_IN_TICK } else { TICK });
             let window_closed = signing_in && !self.host.has_tabs();
@@ -96,11 +100,11 @@ impl Bridge {
                 // A person's browser keeps its pages, so the next command can go on in it.
                 break self.display.is_none();
             }
-            jar.iter_mut().for_each(|jar| jar.keep_if_stirred(&self.host));
+            self.jar.iter_mut().for_each(|jar| jar.keep_if_stirred(&self.host));
         };
         let marked = if resumes { Ok(()) } else { Record::mark_stopped(&self.session) };
         let left = self.server.stop(Farewell::Closed);
-        jar.iter_mut().for_each(|jar| jar.keep(&self.host));
+        self.jar.iter_mut().for_each(|jar| jar.keep(&self.host));
         self.host.close();
         marked.and(left)
     }

@@ -69,7 +69,7 @@ test('it works in a tab of its own', async () => {
   assert.match(await shell.ok('connect', relay.address().port), /attached to/);
   await shell.ok('open', site.url('/sign-in'));
   assert.match(await shell.ok('click', 'Sign in'), /Hello Ada/);
-  await shell.ok('close');
+  await shell.ok('close', '--all');
   const tabs = await shell.json('tabs');
   assert.deepEqual(tabs.map(({ url, current }) => [url, current]).sort(), [
     [site.url('/mail'), false],

@@ -130,6 +130,14 @@ test('a closed tab fails the call in flight', async () => {
   assert.equal(await greeting(work), 'Hello Ada');
 });
 
+test('closing the last tab signs nobody out', async () => {
+  await work.ok('cookies', 'set', 'fresh', '1');
+  for (const { id } of await work.json('tabs')) await work.ok('close', id);
+  assert.deepEqual(await work.json('tabs'), []);
+  assert.equal(await greeting(work), 'Hello Ada');
+  assert.equal(await work.eval('document.cookie'), 'fresh=1');
+});
+
 test('a crashed tab fails the call in flight, and reloads', async () => {
   const { failure } = await callInFlight(work, site);
   const helpers = processesWith(fileOf('sessions', 'work', 'profile'));
@@ -164,8 +172,7 @@ test('a killed bridge takes its browser along, and the next command starts both'
 
 test('an idle session stops by itself', async () => {
   await greeting(session('work', { CURSOR_BROWSER_IDLE_SECONDS: '1' }));
-  await until('the session to stop', async () => /work: stopped/.test(await work.ok('session')));
-  assert.deepEqual(processesWith(machine.root), []);
+  await until('the browser to end', () => processesWith(machine.root).length === 0);
   assert.match((await work.error('title')).message, /not running/);
 });
 

@@ -18,11 +18,11 @@ export function serveAccounts(site) {
 
 /** The live processes whose command line holds `text`. */
 export function processesWith(text) {
-  const table = execFileSync('ps', ['-axww', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8' });
+  const table = execFileSync('ps', ['-axww', '-o', 'pid=,stat=,args='], { encoding: 'utf8' });
   return table.split('\n').flatMap(row => {
-    const [, pid, parent, state, args] = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(.*)/.exec(row) ?? [];
+    const [, pid, state, args] = /^\s*(\d+)\s+(\S+)\s+(.*)/.exec(row) ?? [];
     const isLive = args?.includes(text) && !state.startsWith('Z');
-    return isLive ? { pid: Number(pid), parent: Number(parent), args } : [];
+    return isLive ? { pid: Number(pid), args } : [];
   });
 }
 

@@ -2,7 +2,7 @@
 
 use crate::bridge::Context;
 use crate::command::navigate::{Closing, TabSummary};
-use crate::command::{Code, Result};
+use crate::command::{Code, HostKind, Result};
 
 pub fn list(context: &Context) -> Result<Vec<TabSummary>> {
     let current = context.current_tab()?;
@@ -35,8 +35,13 @@ pub fn close(context: &Context, closing: Closing) -> Result<Vec<String>> {
     let closed: Vec<String> = match (closing, &context.options.tab) {
         (Closing::Tab(id), _) => vec![context.listed_tab(&id)?],
         (Closing::OurExtras, Some(id)) => vec![context.listed_tab(id)?],
-        (Closing::OurExtras, None) => others.filter(|id| ours.contains(id)).collect(),
-        (Closing::AllOthers, _) => others.collect(),
+        // In a person's own browser, the other tabs are none of our business.
+        (Closing::AllOthers, _) if context.host().capabilities().host != HostKind::Attached => {
+            others.collect()
+        }
+        (Closing::OurExtras | Closing::AllOthers, _) => {
+            others.filter(|id| ours.contains(id)).collect()
+        }
     };
     for id in &closed {
         context.host().close_tab(id, &context.call_deadline())?;

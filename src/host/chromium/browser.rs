@@ -128,6 +128,10 @@ impl Browser {
         self.manner.download_folder.is_some()
     }
 
+    pub fn has_tabs(&self) -> bool {
+        self.connection.is_open() && !self.state().tabs.0.is_empty()
+    }
+
     pub fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.state)
     }

@@ -63,6 +63,8 @@ const UNWANTED_FEATURES: &[&str] = &[
     "WebUIOmniboxFullPopup",
     "WebUIOmniboxPopup",
     "WebUIReloadButton",
+    // With this, the cookies go out of reach with the last window.
+    "DestroyProfileOnBrowserClose",
     // With this, every task that follows real input waits for a frame.
     "DeferRendererTasksAfterInput",
 ];

@@ -8,6 +8,7 @@ mod events;
 mod faults;
 mod flags;
 mod input_lock;
+mod keepsakes;
 mod locate;
 mod native;
 mod navigation;
@@ -24,11 +25,11 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::browser::{Browser, Manner};
 pub use self::flags::extra_flags;
+pub use self::keepsakes::Keepsakes;
 pub use self::locate::find_browser;
 pub use self::process::Launch;
 use self::process::Process;
@@ -37,7 +38,7 @@ pub use self::process::set_inheritable;
 pub use self::socket::Endpoint;
 use super::native::Native;
 use super::{Host, Navigation, Pending, TabFacts};
-use crate::command::{Capabilities, Error, HostKind, Result};
+use crate::command::{Capabilities, HostKind, Result};
 use crate::deadline::Deadline;
 use crate::sync::lock;
 
@@ -48,19 +49,10 @@ pub enum Source {
     Attach(Endpoint),
 }
 
-/// What a browser of ours carries over from one start to the next, beside its profile.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-pub struct Keepsakes {
-    cookies: Vec<Value>,
-    origins: Vec<String>,
-}
-
-pub type ReadKeepsakes = Box<dyn Fn() -> Result<Keepsakes> + Send + Sync>;
-
 pub struct ChromiumHost {
     source: Source,
     start_script: &'static str,
-    read_keepsakes: ReadKeepsakes,
+    keepsakes: Mutex<Keepsakes>,
     /// Held while a browser starts or ends, so that commands at the same time start one.
     stage: Mutex<Stage>,
     /// The latest one, which may have gone.
@@ -82,21 +74,21 @@ impl ChromiumHost {
     pub fn start(
         source: Source,
         start_script: &'static str,
-        read_keepsakes: ReadKeepsakes,
+        keepsakes: Keepsakes,
         deadline: &Deadline,
     ) -> Result<Self> {
         let (stop, stop_requested) = channel();
         let host = Self {
             source,
             start_script,
-            read_keepsakes,
+            keepsakes: Mutex::new(keepsakes),
             stage: Mutex::new(Stage::Serving),
             browser: Mutex::default(),
             opened: Mutex::default(),
             calls: AtomicU64::default(),
             stop_requests: (stop, Mutex::new(stop_requested)),
         };
-        host.recover(deadline).inspect_err(|_| host.close())?;
+        host.replace_browser(deadline)?;
         Ok(host)
     }
 
@@ -112,9 +104,12 @@ impl ChromiumHost {
     }
 
     pub fn has_tabs(&self) -> bool {
-        let is_showing =
-            |it: Arc<Browser>| it.connection.is_open() && !it.state().tabs.0.is_empty();
-        self.latest().is_ok_and(is_showing)
+        self.latest().is_ok_and(|browser| browser.has_tabs())
+    }
+
+    /// Opens a tab unless there is one of ours.
+    pub fn ensure_tab(&self, deadline: &Deadline) -> Result<()> {
+        self.default_tab(deadline)?.map_or_else(|| self.open_tab(deadline), Ok).map(drop)
     }
 
     /// Changes with all that may have changed a cookie: a call, or the pages' own traffic.
@@ -123,12 +118,11 @@ impl ChromiumHost {
         self.calls.load(Ordering::Relaxed) + responses
     }
 
-    pub fn keepsakes(&self, deadline: &Deadline) -> Result<Keepsakes> {
-        let browser = self.latest()?;
-        let mut all = browser.call("Storage.getCookies", json!({})).wait(deadline)?;
-        let cookies = serde_json::from_value(all["cookies"].take()).map_err(Error::internal)?;
-        let origins = browser.state().origins.clone();
-        Ok(Keepsakes { cookies, origins })
+    /// As they are now or, if the browser does not answer, as they last were.
+    pub fn keepsakes(&self, deadline: &Deadline) -> Keepsakes {
+        let mut keepsakes = lock(&self.keepsakes);
+        let _ = self.latest().and_then(|browser| keepsakes.refresh(&browser, deadline));
+        keepsakes.clone()
     }
 
     fn latest(&self) -> Result<Arc<Browser>> {
@@ -146,9 +140,6 @@ impl ChromiumHost {
         self.latest().iter().for_each(|gone| gone.close());
         let browser = self.open_browser(deadline)?;
         *lock(&self.browser) = Some(browser);
-        if self.default_tab(deadline)?.is_none() {
-            self.open_tab(deadline)?;
-        }
         Ok(())
     }
 
@@ -160,16 +151,11 @@ impl ChromiumHost {
                 Browser::open(endpoint.connect(deadline)?, None, manner(None, true), deadline)
             }
             Source::Launch { launch, download_folder } => {
-                let Keepsakes { cookies, origins } = (self.read_keepsakes)()?;
                 let (process, wire) = Process::start(launch)?;
                 let manner = manner(Some(download_folder.clone()), launch.headed);
                 let browser = Browser::open(wire, Some(process), manner, deadline)?;
+                let origins = lock(&self.keepsakes).origins.clone();
                 browser.state().origins = origins;
-                // One call each, since a call fails whole for one bad cookie. They reach the
-                // cookie store in order, so no page loads before they are in.
-                for cookie in cookies {
-                    drop(browser.call("Storage.setCookies", json!({ "cookies": [cookie] })));
-                }
                 Ok(browser)
             }
         }
@@ -207,7 +193,10 @@ impl Host for ChromiumHost {
     fn open_tab(&self, deadline: &Deadline) -> Result<String> {
         let browser = self.running()?;
         let params = json!({ "url": "about:blank", "background": !browser.is_ours() });
+        // Held until a first tab's cookies are back, so that their absence is not kept.
+        let keepsakes = (!browser.has_tabs()).then(|| lock(&self.keepsakes));
         let created = browser.call("Target.createTarget", params).wait(deadline)?;
+        keepsakes.into_iter().for_each(|keepsakes| keepsakes.restore(&browser));
         let target = created["targetId"].as_str().unwrap_or_default();
         browser.attach(target)?;
         if !browser.is_ours() {
@@ -226,6 +215,9 @@ impl Host for ChromiumHost {
 
     fn close_tab(&self, tab: &str, deadline: &Deadline) -> Result<()> {
         let browser = self.running()?;
+        if browser.is_ours() && browser.state().tabs.0.len() == 1 {
+            lock(&self.keepsakes).refresh(&browser, deadline)?;
+        }
         browser.call_about(tab, "Target.closeTarget")?.wait(deadline)?;
         let gone =
             browser.wait_for(deadline, |state| state.tabs.by_id(tab).is_none().then_some(()));

@@ -31,7 +31,8 @@ impl Native for ChromiumHost {
         if *stage == Stage::Closed || self.running().is_ok() {
             return Ok(false);
         }
-        self.replace_browser(deadline).map(|()| true)
+        self.replace_browser(deadline)?;
+        self.ensure_tab(deadline).map(|()| true)
     }
 
     fn request_stop(&self) {

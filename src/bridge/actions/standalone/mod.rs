@@ -19,8 +19,10 @@ pub fn run(context: &Context, command: Command) -> Result<Reply> {
     let native = context.host().native().ok_or_else(|| needs_session(purpose(&command)))?;
     match command {
         Command::Stop => {
+            // A later `connect` must not take up a person's tab that was claimed in this one.
+            let forgotten = context.set_current_tab(None);
             native.request_stop();
-            Ok(Reply::Done("stopping".to_owned()))
+            forgotten.map(|()| Reply::Done("stopping".to_owned()))
         }
         Command::ExportState => state::export(context, native).map(Reply::State),
         Command::ImportState(state) => state::import(context, native, &state),

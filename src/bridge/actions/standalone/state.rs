@@ -12,6 +12,7 @@ use crate::host::native::Native;
 
 /// All of a browser of ours. Of a person's, only the site in the current tab.
 pub fn export(context: &Context, native: &dyn Native) -> Result<SiteState> {
+    let visitor = Visitor::new(context, native)?;
     let (cookies, origins) = if context.host().capabilities().host == HostKind::Launched {
         (cookies::of_every_site(context, native)?, native.visited_origins())
     } else {
@@ -19,7 +20,6 @@ pub fn export(context: &Context, native: &dyn Native) -> Result<SiteState> {
         let url = url_of(&page)?;
         (cookies::sent_to(&page, &url)?, web_origin(&url).into_iter().collect())
     };
-    let visitor = Visitor::new(context, native)?;
     let read = |origin: String| {
         let items = visitor.storage_call(&origin, "DOMStorage.getDOMStorageItems", &[json!({})])?;
         Ok(OriginStorage { origin, local_storage: field(items, "entries")? })
@@ -39,6 +39,7 @@ pub fn import(context: &Context, native: &dyn Native, state: &SiteState) -> Resu
     if let Some(odd) = state.origins.iter().find(|origin| !is_web(origin)) {
         return Err(damaged(format!("{}, which is no web origin", quote(&odd.origin))));
     }
+    let visitor = Visitor::new(context, native)?;
     let params = json!({ "cookies": state.cookies });
     native.browser_call("Storage.setCookies", params, &context.call_deadline()).map_err(
         |error| {
@@ -49,7 +50,6 @@ pub fn import(context: &Context, native: &dyn Native, state: &SiteState) -> Resu
             }
         },
     )?;
-    let visitor = Visitor::new(context, native)?;
     for OriginStorage { origin, local_storage } in &state.origins {
         let item = |(key, value): &(String, String)| json!({ "key": key, "value": value });
         let items: Vec<_> = local_storage.iter().map(item).collect();
@@ -75,7 +75,8 @@ fn web_origin(url: &str) -> Option<String> {
 }
 
 /// Local storage can be reached only through a page of its origin. This tab shows an empty one, so
-/// no site is contacted and none of its scripts run.
+/// no site is contacted and none of its scripts run. It comes before any work on cookies, since a
+/// browser without a tab lacks some of them.
 struct Visitor<'a> {
     context: &'a Context<'a>,
     tab: String,
