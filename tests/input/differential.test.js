@@ -42,6 +42,8 @@ second line</textarea>
       open: [popover.matches(':popover-open'), summary.parentNode.open, location.hash].join(),
       events: log.splice(0).join(' '),
     });
+    // No script can focus a field and keep a selection of the whole page, as a right click does.
+    onkeydown = event => event.key != 'a' || !event.ctrlKey || focused().matches(':read-write');
     const TYPES = 'keydown keypress keyup input change submit focusin focusout ' +
       'pointerdown mousedown pointerup mouseup click dblclick contextmenu';
     for (const type of TYPES.split(' ')) {

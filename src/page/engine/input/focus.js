@@ -52,11 +52,7 @@ export function hasFocusWithin(element) {
  */
 export function moveFocus(element, options) {
   announceFocus();
-  const previous = focusHolder();
   /** @type {HTMLElement} */ (element).focus({ preventScroll: true, ...options });
-  // The caret stays behind in the field that was left, and edits go where the caret is.
-  const leftField = previous && previous !== focusHolder() && holdsText(previous);
-  if (leftField && !holdsText(keyTarget())) windowOf(previous).getSelection()?.removeAllRanges();
   announceFocus();
 }
 

@@ -107,6 +107,7 @@ export async function edit(target, init, command, text) {
  * @returns {Promise<boolean>} Whether the edit is to go ahead.
  */
 export async function announceEdit(target, init) {
+  // `execCommand` edits where the caret is, which may be a field that the focus has left.
   if (!isEditable(target)) return false;
   const selection = selectionAt(target);
   const hasRange = isRichText(target) && selection.rangeCount > 0;

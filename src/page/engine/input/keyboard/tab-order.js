@@ -15,6 +15,9 @@ import { radioGroup } from './widgets.js';
  */
 let startingPoint = null;
 
+/** @type {WeakMap<Element, Element>} By the first button of each radio group. */
+const lastVisited = new WeakMap();
+
 /** @param {Node} node */
 export function startTabbingFrom(node) {
   startingPoint = node;
@@ -24,6 +27,7 @@ export function startTabbingFrom(node) {
 export function tab(backward) {
   const place = focusHolder() ?? lastPlace();
   const origin = place && (isElement(place) ? place : elementBefore(place));
+  if (origin === place && isInput(origin, 'radio')) lastVisited.set(radioGroup(origin)[0], origin);
   const stops = stopsIn(document, origin);
   if (backward) stops.reverse();
   // Going back from a text, the element before it is still to come.
@@ -156,7 +160,7 @@ function isBareScroller(element) {
 }
 
 /**
- * A group of radio buttons is one stop: its checked button, or any if none is.
+ * A group of radio buttons is one stop: its checked button, else the one last visited, else any.
  * @param {Element} stop
  * @param {Element | null} origin
  */
@@ -164,5 +168,6 @@ function isSkippedRadio(stop, origin) {
   if (!isInput(stop, 'radio')) return false;
   const group = radioGroup(stop);
   if (group.some(radio => radio === origin)) return true;
-  return !stop.checked && group.some(radio => radio.checked);
+  const entry = group.find(radio => radio.checked) ?? lastVisited.get(group[0]) ?? stop;
+  return entry !== stop;
 }

@@ -24,8 +24,9 @@ export function pressDefault(hit, { button, count }) {
   const isOnText =
     caret?.offsetNode.nodeType === Node.TEXT_NODE && element === caret.offsetNode.parentNode;
   startTabbingFrom(isOnText ? caret.offsetNode : element);
+  const tracker = button === 'left' && isInput(element, 'range') && trackSlider(element, hit);
   focusByMouse(element);
-  if (button === 'left' && isInput(element, 'range')) return trackSlider(element, hit);
+  if (tracker) return tracker;
   const list = closest(element, 'select');
   if (isTag(list, 'select') && isTag(element, 'option')) chooseOptions(list, [element]);
   else if (caret && !keepsSelection) placeCaret(element, caret, count === 2);
@@ -48,10 +49,8 @@ function isSelected(element, { offsetNode, offset }) {
   const selection = selectionAt(element);
   if (selection.type !== 'Range') return false;
   if (!isTextControl(element)) return selection.getRangeAt(0).isPointInRange(offsetNode, offset);
-  const { selectionStart, selectionEnd } = element;
-  return (
-    keyTarget() === element && offset >= (selectionStart ?? 0) && offset <= (selectionEnd ?? offset)
-  );
+  if (keyTarget() !== element) return false;
+  return offset >= (element.selectionStart ?? 0) && offset <= (element.selectionEnd ?? offset);
 }
 
 /**
@@ -60,16 +59,17 @@ function isSelected(element, { offsetNode, offset }) {
  * @param {boolean} wholeWord
  */
 function placeCaret(element, { offsetNode: node, offset }, wholeWord) {
-  /** @param {string} text */
-  const span = text => (wholeWord ? wordAround(text, offset) : [offset, offset]);
   if (isTextControl(element)) {
     if (keyTarget() !== element) return;
-    const [start, end] = span(element.value);
+    // Past the end of its text, a field still selects the last word; a block selects none.
+    const word = wholeWord && wordAt(element.value, Math.min(offset, element.value.length - 1));
+    const [start, end] = word || [offset, offset];
     selectInControl(element, start, end);
   } else if (isSelectable(element) && !isTextControl(node) && node.isConnected) {
     const text = node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? '') : '';
     // Focus handlers have run since the caret was measured, and may have shortened the node.
-    const [start, end] = span(text).map(at => Math.min(at, text.length || node.childNodes.length));
+    const at = Math.min(offset, text.length || node.childNodes.length);
+    const [start, end] = (wholeWord && wordAt(text, at)) || [at, at];
     selectionAt(element).setBaseAndExtent(node, start, node, end);
   }
 }
@@ -101,12 +101,12 @@ export function selectInControl(control, start, end) {
 /**
  * @param {string} text
  * @param {number} offset
- * @returns {number[]}
+ * @returns {number[] | undefined}
  */
-function wordAround(text, offset) {
+function wordAt(text, offset) {
   const words = new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text);
-  const word = words.containing(Math.min(offset, text.length - 1));
-  return word ? [word.index, word.index + word.segment.length] : [offset, offset];
+  const word = words.containing(offset);
+  return word && [word.index, word.index + word.segment.length];
 }
 
 /**
@@ -116,14 +116,18 @@ function wordAround(text, offset) {
  */
 function trackSlider(slider, start) {
   const initial = slider.value;
+  const { left, width } = slider.getBoundingClientRect();
+  const { min, max } = sliderLimits(slider);
+  const perPixel = (max - min) / (width - THUMB_PX);
   /** @param {Point} point */
-  const move = ({ x }) => {
-    const { left, width } = slider.getBoundingClientRect();
-    const { min, max } = sliderLimits(slider);
+  const valueAt = ({ x }) => min + (x - left - THUMB_PX / 2) * perPixel;
+  /** @param {Point} point */
+  const move = point => {
     const before = slider.value;
-    setValue(slider, String(min + ((x - left - THUMB_PX / 2) / (width - THUMB_PX)) * (max - min)));
+    setValue(slider, String(valueAt(point)));
     if (slider.value !== before) fire(slider, 'input');
   };
-  move(start);
+  const isOnThumb = Math.abs(valueAt(start) - slider.valueAsNumber) <= (THUMB_PX / 2) * perPixel;
+  if (!isOnThumb) move(start);
   return { move, release: () => slider.value !== initial && fire(slider, 'change') };
 }
