@@ -132,7 +132,7 @@ function libraryTests(host) {
     await host.ok('type', 'Code', 'f(1);');
     assert.equal(await host.eval('String(code.state.doc).slice(13993)'), 'let x;\nf(1);');
     const program = 'if (a) {\n  b();\n}\n'.repeat(300);
-    await host.ok('fill', 'Code', program);
+    assert.doesNotMatch(await host.ok('fill', 'Code', program), /the field holds/);
     assert.equal(await host.eval('String(code.state.doc)'), program);
   });
 }

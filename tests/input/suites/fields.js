@@ -30,11 +30,12 @@ export function fieldTests(host) {
   test('text from stdin or a variable stays out of every reply', async () => {
     await open(
       host,
-      `<input id=a oninput="value = value.toUpperCase()"><textarea id=b></textarea>`,
+      `<input id=a oninput="value = value.toUpperCase()"><textarea id=b></textarea><input id=c type=date>`,
     );
     const replies = [
       await host.with({ env: { TOKEN: 'tok-41' } }).ok('fill', '#a', '--env', 'TOKEN'),
       await host.with({ input: '\ufefftok-42\r\nline\r\n' }).ok('type', '#b', '--stdin'),
+      (await host.with({ input: 'tok-43' }).error('fill', '#c', '--stdin')).message,
       await host.ok('snapshot'),
     ];
     assert.doesNotMatch(replies.join(), /tok-4/i);
@@ -61,12 +62,14 @@ export function fieldTests(host) {
   test('long text takes a bounded number of edits', async () => {
     await open(
       host,
-      `<textarea id=t oninput="window.edits = (window.edits ?? 0) + 1; window.seen = value.length"></textarea>`,
+      `<textarea id=t oninput="window.edits = (window.edits ?? 0) + 1; window.seen = value.length"></textarea><div id=r contenteditable oninput="edits++"><p>old</p></div>`,
     );
     const text = 'A line of text 🙂\n'.repeat(3000) + 'end';
     await host.ok('type', '#t', text);
     await host.ok('fill', '#t', text);
-    const [edits, seen, value] = await host.eval('[edits, seen, t.value]');
+    await host.ok('fill', '#r', `${text}\n.`);
+    const [edits, seen, value, rich] = await host.eval('[edits, seen, t.value, r.innerText]');
+    assert.ok(rich.trimEnd() === `${text}\n.`, JSON.stringify(rich.slice(-30)));
     assert.ok(
       value === text && seen === text.length && edits < 120,
       `${edits} edits, ${seen} seen`,
@@ -78,7 +81,7 @@ export function fieldTests(host) {
       host,
       `<form id=f onsubmit="log.push(new URLSearchParams(new FormData(f))); return false">
       <label>Name <input name=name></label><select name=land onchange="setTimeout(() => city.disabled = false, 50)"><option><option value=pt>Portugal</select>
-      <input id=city name=city disabled><input type=checkbox name=news><label><input type=radio name=plan value=a>Free</label><label><input type=radio name=plan value=b>Pro</label>
+      <input id=city name=city disabled><input type=checkbox name=news><fieldset><legend>Your plan</legend><label><input type=radio name=plan value=a>Free</label><label><input type=radio name=plan value=b>Pro</label></fieldset>
       <input type=time name=at><input type=color name=tint><input type=range name=level><button>Save</button></form>`,
     );
     const pairs = [
@@ -86,7 +89,8 @@ export function fieldTests(host) {
       'land=Portugal',
       'city=Faro',
       'news=yes',
-      'plan=Pro',
+      'plan=a',
+      'Your plan=Pro',
       'at=09:30',
       'tint=red',
       'level=7',

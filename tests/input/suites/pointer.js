@@ -57,6 +57,8 @@ export function pointerTests(host) {
       <button id=through style="pointer-events:none">T</button> <button id=away style="position:fixed;left:-200px">A</button>
       <p style="position:relative"><button id=under>Under</button>
         <span role=dialog aria-label=Offer style="position:absolute;inset:-5px"></span></p>
+      <p style="position:relative"><input id=shielded><span style="position:absolute;inset:-5px"></span></p>
+      <p style="position:relative"><input type=checkbox id=veiled><span style="position:absolute;inset:-5px"></span></p>
       <script>addEventListener('pointerdown', () => log.push('hit'), true)</script>`,
     );
     await expectError(host, ['click', '#off'], 'disabled', /button "Off".* is disabled/);
@@ -64,6 +66,8 @@ export function pointerTests(host) {
     await expectError(host, ['click', '#through'], 'covered', /pointer-events/);
     await expectError(host, ['click', '#away'], 'not_visible', /off screen/);
     await expectError(host, ['click', '#under'], 'covered', /covered by dialog "Offer"/);
+    await expectError(host, ['fill', '#shielded', 'x'], 'covered', /covered by/);
+    await expectError(host, ['check', '#veiled'], 'covered', /covered by/);
     await expectLog(host, '');
   });
 
@@ -74,11 +78,14 @@ export function pointerTests(host) {
         <span id=title style="position:absolute;top:0;pointer-events:none">Report</span><button id=remove>Delete</button></div>
       <p style="width:150px;font:16px monospace">0123456789 <a href=# id=wrapped onclick="log.push(id)">abc defg</a></p>
       <label><input type=checkbox id=terms hidden onchange="log.push(id)">I <a href=/terms>accept all of the terms</a> now</label>
+      <img usemap=#m width=90 height=60 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+      <map name=m><area id=spot href=# alt=Spot shape=circle coords="70,10,8" onclick="log.push(id)"></map>
       <div style="position:relative"><button id=half style="width:200px" onclick="log.push(id)">Half</button>
         <div style="position:absolute;inset:0 auto 0 0;width:130px;background:red"></div></div>`,
     );
-    for (const target of ['#card', '#wrapped', '#terms', '#half']) await host.ok('click', target);
-    await expectLog(host, 'card wrapped terms half');
+    for (const target of ['#card', '#wrapped', '#terms', '#spot', '#half'])
+      await host.ok('click', target);
+    await expectLog(host, 'card wrapped terms spot half');
   });
 
   test('a target is scrolled clear of bars, through boxes and frames', async () => {

@@ -101,7 +101,8 @@ export function announceFocus() {
   for (let round = 0; round < MOST_HANDOVERS; round++) {
     const [from, to] = [announced, focusHolder()];
     announced = to;
-    if (from === to || document.hasFocus()) return;
+    // An engine runs in a frame only on a host whose pages always have the focus.
+    if (from === to || document.hasFocus() || window !== top) return;
     const sameFrame = from?.ownerDocument === to?.ownerDocument;
     if (from?.isConnected && !frameDocument(from)) {
       const init = { relatedTarget: sameFrame ? to : null };

@@ -88,9 +88,9 @@ interface Keyboard {
 /** Lines for the reply. */
 type Notes = MessagePart[][];
 
-interface PreparedAction {
-  target: Element | null;
-  perform(): Promise<Notes>;
+interface PreparedAction<Subject = Element | null> {
+  target: Subject;
+  perform: () => Promise<Notes>;
 }
 
 /** The part of the EditContext API that we use. TypeScript's library lacks it. */

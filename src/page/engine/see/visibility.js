@@ -152,7 +152,7 @@ const isFoldedNow = oncePerPass((/** @type {Element} */ element) =>
 );
 
 /** @param {HTMLAreaElement} area */
-function imageOfArea(area) {
+export function imageOfArea(area) {
   const name = area.closest('map')?.name;
   return name ? area.ownerDocument.querySelector(`img[usemap="#${CSS.escape(name)}"]`) : null;
 }

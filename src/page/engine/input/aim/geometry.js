@@ -1,6 +1,7 @@
 // Points and boxes across frames, and what lies under a point.
 
-import { frameDocument, ownerFrame } from '../../dom.js';
+import { frameDocument, isTag, ownerFrame } from '../../dom.js';
+import { imageOfArea } from '../../see/visibility.js';
 import { windowOf } from '../events.js';
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Box */
@@ -65,10 +66,33 @@ function contentBoxes(node) {
 export function drawnBoxes(element) {
   /** @param {DOMRect} box */
   const hasArea = box => box.width > 0 && box.height > 0;
+  if (isTag(element, 'area')) return areaBoxes(element);
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length) return own;
   const inner = [...(element.shadowRoot?.children ?? [])].flatMap(drawnBoxes);
   return inner.length ? inner : contentBoxes(element).filter(hasArea);
+}
+
+/**
+ * @param {HTMLAreaElement} area
+ * @returns {Box[]} Around its shape, on the image that it maps.
+ */
+function areaBoxes(area) {
+  const image = imageOfArea(area)?.getBoundingClientRect();
+  const numbers = area.coords.match(/-?[\d.]+/g)?.map(Number);
+  if (!image || !numbers) return image ? [image] : [];
+  const [x, y, radius] = numbers;
+  const corners = numbers.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const xs = corners.filter((_, at) => at % 2 === 0).map(each => each + image.left);
+  const ys = corners.filter((_, at) => at % 2 === 1).map(each => each + image.top);
+  return [
+    {
+      left: Math.min(...xs),
+      top: Math.min(...ys),
+      right: Math.max(...xs),
+      bottom: Math.max(...ys),
+    },
+  ];
 }
 
 /**

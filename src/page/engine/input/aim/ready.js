@@ -4,7 +4,7 @@ import { isTag } from '../../dom.js';
 import { NotReady } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { isDisabled } from '../../see/states.js';
-import { isVisible } from '../../see/visibility.js';
+import { imageOfArea, isVisible } from '../../see/visibility.js';
 import { ancestry, controlAround } from '../elements.js';
 import { windowOf } from '../events.js';
 import { topModal } from '../top-layer.js';
@@ -149,7 +149,8 @@ function scrollClear(element) {
   /** @type {ReturnType<typeof findSpot>} */
   let best = { point: null, central: false, cover: null };
   for (const block of ALIGNMENTS) {
-    const surface = surfacesOf(element).at(-1) ?? element;
+    const image = isTag(element, 'area') ? imageOfArea(element) : null;
+    const surface = image ?? surfacesOf(element).at(-1) ?? element;
     const boxed = surface.getClientRects().length ? surface : surface.firstElementChild;
     const inline = block === 'center' ? 'nearest' : 'center';
     (boxed ?? surface.parentElement)?.scrollIntoView({ block, inline, behavior: 'instant' });
@@ -169,7 +170,7 @@ export function unreachable(element, cover) {
     return new NotReady(
       'covered',
       [describe(element), ' takes no pointer input (pointer-events: none)'],
-      'close the menu or dialog that is open (`press Escape`), or wait until the page enables it',
+      'close the menu or dialog that is open (`press Escape`), or hover the row that it is in',
     );
   }
   return new NotReady(

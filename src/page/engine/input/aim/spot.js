@@ -19,6 +19,7 @@ const MOST_BOXES = 8;
 /** How far above a control its own decoration, such as a placeholder or a drawn box, may start. */
 const WRAPPER_DEPTH = 3;
 const SMALLEST_SEEN_PX = 4;
+const LARGEST_TOGGLE_PX = 80;
 const CLEAR = 'rgba(0, 0, 0, 0)';
 
 /**
@@ -28,10 +29,10 @@ const CLEAR = 'rgba(0, 0, 0, 0)';
 export function surfacesOf(element) {
   if (!element.matches(FORM_CONTROLS)) return [element].filter(isVisible);
   const surfaces = isVisible(element) ? [element] : [];
-  if (!isDrawnByOthers(element)) return surfaces;
+  if (!isDrawnByOthers(element) && !isStyledInput(element)) return surfaces;
   if (!surfaces.length && !isStyledInput(element)) return [];
   const labels = labelsOf(element);
-  const wrapper = element.checkVisibility() && wrapperOf(element);
+  const wrapper = element.checkVisibility() && isDrawnByOthers(element) && wrapperOf(element);
   const standIns = labels.length || !wrapper ? labels : [wrapper];
   return [...surfaces, ...standIns.filter(isVisible)];
 }
@@ -116,8 +117,7 @@ function isDrawnByOthers(control) {
     Math.min(width, height) < SMALLEST_SEEN_PX ||
     !control.checkVisibility({ opacityProperty: true, visibilityProperty: true }) ||
     clip !== 'auto' ||
-    clipPath !== 'none' ||
-    control.matches('[type=checkbox i],[type=radio i]')
+    clipPath !== 'none'
   );
 }
 
@@ -148,12 +148,21 @@ function decorates(hit, control) {
   if (isPinned(hit) && !isPinned(control)) return false;
   const other = flatClosest(hit, isControl);
   if (other && !flatContains(other, control)) return false;
+  if (isStyledInput(control)) {
+    const { width, height } = hit.getBoundingClientRect();
+    const isOwnWrapper = hit === wrapper && isDrawnByOthers(control);
+    return (
+      !labelsOf(control).length && (isOwnWrapper || Math.max(width, height) <= LARGEST_TOGGLE_PX)
+    );
+  }
   if (isDrawnByOthers(control)) return true;
-  // Text laid over a field is its placeholder; something with a background hides it.
+  // Bare text laid over a field is its placeholder; anything else is there to keep people out.
   const view = windowOf(hit);
   const shared = ancestry(control);
   const layers = ancestry(hit).filter(link => !shared.includes(link));
   return (
-    layers.length > 0 && layers.every(link => view.getComputedStyle(link).backgroundColor === CLEAR)
+    layers.length > 0 &&
+    hit.textContent.trim() !== '' &&
+    layers.every(link => view.getComputedStyle(link).backgroundColor === CLEAR)
   );
 }

@@ -62,7 +62,14 @@ function lookUp({ key, modifiers }, platform) {
  * @returns {Command | undefined}
  */
 export function commandFor(stroke) {
-  return lookUp(stroke, isMac() ? 'mac' : 'pc');
+  const local = lookUp(stroke, isMac() ? 'mac' : 'pc');
+  // Home and End only scroll on macOS, which is never what an agent in a field wants.
+  return local ?? (isBare(stroke) ? lookUp(stroke, 'pc') : undefined);
+}
+
+/** @param {{ modifiers: string[] }} chord */
+export function isBare({ modifiers }) {
+  return modifiers.every(modifier => modifier === 'Shift');
 }
 
 /**
@@ -74,8 +81,9 @@ export function commandFor(stroke) {
 export function inLocalSpelling(chord) {
   const [here, there] = /** @type {('pc' | 'mac')[]} */ (isMac() ? ['mac', 'pc'] : ['pc', 'mac']);
   // Alt is left alone: off macOS it is the page's own, and moves through the history.
-  const isForeign = !lookUp(chord, here) && !chord.modifiers.includes('Alt');
-  const command = isForeign ? lookUp(chord, there) : undefined;
+  const isForeign = !isBare(chord) && !lookUp(chord, here) && !chord.modifiers.includes('Alt');
+  const isPortable = chord.modifiers.includes('ControlOrMeta');
+  const command = isForeign && !isPortable ? lookUp(chord, there) : undefined;
   if (!command?.[here]) return chord;
   const local = parse(command[here]);
   if (command.motion && chord.modifiers.includes('Shift')) local.modifiers.push('Shift');

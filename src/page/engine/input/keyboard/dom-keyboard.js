@@ -5,10 +5,11 @@ import { nextTask } from '../../call.js';
 import { isTag } from '../../dom.js';
 import { PAGE_SHARE, ScrollPositions, scrollRange, scrollerAround } from '../aim/scrollers.js';
 import { holdsText, isButton, isInput, isRichText, isTextControl } from '../elements.js';
+import { fire } from '../events.js';
 import { commitEdits, deliver, keyTarget, letPageReact } from '../focus.js';
 import { submitImplicitly } from '../forms.js';
 import { closeTopmost } from '../top-layer.js';
-import { commandFor } from './commands.js';
+import { commandFor, isBare } from './commands.js';
 import { announceEdit, insertLine, insertText, runCommand } from './editing.js';
 import { tab } from './tab-order.js';
 import { clearSearch, operateWidget, typeInList } from './widgets.js';
@@ -41,7 +42,7 @@ function on(key, applies, action) {
 }
 
 /** @type {(target: Element, stroke: Stroke) => boolean} */
-const unmodified = (_, { modifiers }) => modifiers.every(modifier => modifier === 'Shift');
+const unmodified = (_, stroke) => isBare(stroke);
 /** @param {Stroke} stroke */
 const shifted = stroke => stroke.modifiers.includes('Shift');
 /** @param {Element} target */
@@ -50,8 +51,8 @@ const isPressable = target => isButton(target) || isTag(target, 'summary');
 const isToggledBySpace = target => isPressable(target) || isInput(target, 'checkbox', 'radio');
 /** @param {Element} target */
 const isMultiline = target => isTag(target, 'textarea') || isRichText(target);
-/** @param {HTMLElement} target */
-const click = target => target.click();
+/** @param {Element} target */
+const click = target => fire(target, 'click', { pointerId: -1 });
 
 /** @type {Default[]} After one of these there is no `keypress`. */
 const KEYDOWN = [
@@ -116,7 +117,7 @@ async function keyUp(stroke) {
   const allowed = await deliver(target, 'keyup', eventInit(stroke));
   if (stroke.key !== ' ') return;
   const isChosenRadio = isInput(target, 'radio') && target.checked;
-  if (allowed && armed === target && !isChosenRadio) click(/** @type {HTMLElement} */ (target));
+  if (allowed && armed === target && !isChosenRadio) click(target);
   armed = null;
   await letPageReact();
 }

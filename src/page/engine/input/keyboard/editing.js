@@ -1,10 +1,10 @@
 // Edits as a keyboard makes them. `execCommand` changes the text, keeps the undo history and fires
 // a trusted `input`; the `beforeinput` that editors steer by is ours to fire.
 
-import { isTag } from '../../dom.js';
-import { editContextOf, isEditable, isRichText, isTextControl, rootOf } from '../elements.js';
-import { fire, windowOf } from '../events.js';
+import { editContextOf, isEditable, isRichText, isTextControl, selectionAt } from '../elements.js';
+import { windowOf } from '../events.js';
 import { deliver, letPageReact } from '../focus.js';
+import { placeBulk } from './bulk.js';
 
 /** @typedef {import('./commands.js').Command} Command */
 
@@ -26,7 +26,7 @@ const SHORTCUTS = {
   Cut: async target => {
     if (await copy(target, 'cut')) await edit(target, { inputType: 'deleteByCut' }, 'delete');
   },
-  Paste: paste,
+  Paste: target => paste(target, clipboard),
 };
 
 /**
@@ -63,18 +63,9 @@ export async function insertText(target, text) {
  * @param {boolean} soft Whether Shift is held.
  */
 export function insertLine(target, soft) {
-  const command = soft || isTag(target, 'textarea') ? 'insertLineBreak' : 'insertParagraph';
+  const isPlain = target.matches('textarea,[contenteditable=plaintext-only i]');
+  const command = soft || isPlain ? 'insertLineBreak' : 'insertParagraph';
   return edit(target, { inputType: command }, command);
-}
-
-/**
- * @param {Element} target
- * @returns {Selection}
- */
-export function selectionAt(target) {
-  // Only a shadow root's own selection object sees the nodes inside it.
-  const root = /** @type {Document} */ (rootOf(target));
-  return /** @type {Selection} */ (root.getSelection?.() ?? windowOf(target).getSelection());
 }
 
 /**
@@ -95,10 +86,9 @@ async function erase(target, [direction, granularity]) {
  * @param {Element} target
  * @param {InputEventInit} init
  * @param {string} command
- * @param {string} [text]
  */
-export async function edit(target, init, command, text) {
-  if (await announceEdit(target, init)) await apply(target, command, text);
+async function edit(target, init, command) {
+  if (await announceEdit(target, init)) await apply(target, command);
 }
 
 /**
@@ -174,14 +164,18 @@ function selectedText(target) {
   return target.value.slice(target.selectionStart, target.selectionEnd ?? undefined);
 }
 
-/** @param {Element} target */
-async function paste(target) {
+/**
+ * @param {Element} target Focused.
+ * @param {[type: string, data: string][]} content
+ */
+export async function paste(target, content) {
   const transfer = new DataTransfer();
-  for (const [format, data] of clipboard) transfer.setData(format, data);
+  for (const [format, data] of content) transfer.setData(format, data);
   const text = transfer.getData('text/plain');
-  if (!fire(target, 'paste', { clipboardData: transfer }) || !text) return;
-  const content = isTextControl(target) ? { data: text } : { dataTransfer: transfer };
-  await edit(target, { inputType: 'insertFromPaste', ...content }, 'insertText', text);
+  if (!(await deliver(target, 'paste', { clipboardData: transfer })) || !text) return;
+  const carried = isTextControl(target) ? { data: text } : { dataTransfer: transfer };
+  if (!(await announceEdit(target, { inputType: 'insertFromPaste', ...carried }))) return;
+  await apply(target, 'insertText', placeBulk(target, text));
 }
 
 export function hasCopied() {

@@ -5,6 +5,7 @@ import { fold } from '../../see/strings.js';
 import { isInput, rootOf, setValue } from '../elements.js';
 import { fire, fireValueChange } from '../events.js';
 import { commitEdits, moveFocus } from '../focus.js';
+import { isBare } from './commands.js';
 
 /** @type {Record<string, number>} */
 const LIST_STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
@@ -20,9 +21,10 @@ let typeahead = { text: '', at: 0, list: /** @type {Element | null} */ (null) };
  * @param {Stroke} stroke
  * @returns {boolean} False if the key means nothing to that control.
  */
-export function operateWidget(target, { key, modifiers }) {
+export function operateWidget(target, stroke) {
+  const { key } = stroke;
   if (isInput(target, 'range')) return slide(target, key);
-  if (modifiers.some(modifier => modifier !== 'Shift')) return false;
+  if (!isBare(stroke)) return false;
   if (isInput(target, 'radio')) return moveInGroup(target, key);
   if (isInput(target, 'number')) return spin(target, key);
   return isTag(target, 'select') && moveInList(target, key);

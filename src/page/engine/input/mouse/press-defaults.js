@@ -1,10 +1,17 @@
 // What a button going down does when the page lets it: focus, the caret, sliders and list boxes.
 
 import { isTag } from '../../dom.js';
-import { ancestry, closest, isInput, isTextControl, rootOf, setValue } from '../elements.js';
+import {
+  ancestry,
+  closest,
+  isInput,
+  isTextControl,
+  rootOf,
+  setValue,
+  selectionAt,
+} from '../elements.js';
 import { fire, windowOf } from '../events.js';
 import { focusByMouse, keyTarget } from '../focus.js';
-import { selectionAt } from '../keyboard/editing.js';
 import { startTabbingFrom } from '../keyboard/tab-order.js';
 import { chooseOptions, sliderLimits } from '../keyboard/widgets.js';
 
@@ -61,8 +68,9 @@ function isSelected(element, { offsetNode, offset }) {
 function placeCaret(element, { offsetNode: node, offset }, wholeWord) {
   if (isTextControl(element)) {
     if (keyTarget() !== element) return;
-    // Past the end of its text, a field still selects the last word; a block selects none.
-    const word = wholeWord && wordAt(element.value, Math.min(offset, element.value.length - 1));
+    // Past the end of its text, a field selects the last word; a number or a block, none.
+    const last = element.value.length - (element.type === 'number' ? 0 : 1);
+    const word = wholeWord && wordAt(element.value, Math.min(offset, last));
     const [start, end] = word || [offset, offset];
     selectInControl(element, start, end);
   } else if (isSelectable(element) && !isTextControl(node) && node.isConnected) {

@@ -36,7 +36,7 @@ function stateOf(toggle) {
  * @param {Call} call
  * @param {Element} named
  * @param {boolean} checked
- * @returns {Promise<PreparedAction>}
+ * @returns {Promise<PreparedAction<Element>>}
  */
 export async function prepareCheck(call, named, checked) {
   const toggle = flatClosest(named, isToggle) ?? controlOf(named, TOGGLES);
@@ -78,7 +78,7 @@ export function isList(element) {
  * @param {Call} call
  * @param {Element} named
  * @param {OptionName[]} names
- * @returns {Promise<PreparedAction>}
+ * @returns {Promise<PreparedAction<Element>>}
  */
 export async function prepareSelect(call, named, names) {
   const opensList = isList(named) || named.hasAttribute('aria-haspopup');
@@ -103,7 +103,7 @@ export async function prepareSelect(call, named, names) {
  * @param {Call} call
  * @param {HTMLSelectElement} list
  * @param {HTMLOptionElement[]} chosen
- * @returns {Promise<PreparedAction>}
+ * @returns {Promise<PreparedAction<Element>>}
  */
 export async function prepareOptions(call, list, chosen) {
   await aimAtEnabled(call, list);

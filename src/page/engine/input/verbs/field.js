@@ -57,6 +57,9 @@ export async function prepareFocus(call, { target }) {
   const takesFocus = isFocusable(named) || delegatesFocus(named);
   const element = takesFocus ? named : controlOf(named, `${FIELDS},button,a[href],[tabindex]`);
   await aimAtEnabled(call, element);
+  if (!isFocusable(element) && !delegatesFocus(element)) {
+    throw rejected(element, 'does not take the focus', 'name a control, or use `click`');
+  }
   return { target: element, perform: () => takeFocus(element).then(() => []) };
 }
 

@@ -9,7 +9,7 @@ import { resolveAll, resolveTarget } from '../../see/targets.js';
 import { isShown } from '../../see/visibility.js';
 import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '../aim/ready.js';
 import { whenReady } from '../aim/ready.js';
-import { holdsText, isInput } from '../elements.js';
+import { closest, holdsText, isInput, within } from '../elements.js';
 import { hasFocusWithin } from '../focus.js';
 import { findOption, isList, isToggle, prepareCheck, prepareSelect } from './choose.js';
 import { controlOf, rejected } from './field.js';
@@ -17,11 +17,9 @@ import { isPicker, preparePick, prepareSlide } from './picked-values.js';
 import { submitFrom } from './submit.js';
 import { appendText, replaceText, requireWritable } from './text.js';
 
-/**
- * @typedef {import('../../call.js').Call} Call
- * @typedef {PreparedAction & { target: Element }} Step
- */
+/** @typedef {import('../../call.js').Call} Call */
 
+const RADIO_GROUP = 'fieldset,[role=radiogroup]';
 const YES = /^(true|on|yes|1|checked)$/i;
 const NO = /^(false|off|no|0|unchecked|)$/i;
 
@@ -56,7 +54,7 @@ export async function prepareType(call, action) {
  * @returns {Promise<PreparedAction>}
  */
 export async function prepareFill(call, { entries, submit }) {
-  const first = await prepareEntry(call, entries[0], true);
+  const first = await discreetly(entries[0], () => prepareEntry(call, entries[0], true));
   const perform = async () => {
     /** @type {Notes} */
     const notes = [];
@@ -65,7 +63,9 @@ export async function prepareFill(call, { entries, submit }) {
       try {
         if (at > 0) step = await whenReady(call, () => prepareEntry(call, entry, false));
         const prefix = entries.length > 1 ? [describe(step.target), ': '] : [];
-        for (const note of await step.perform()) notes.push([...prefix, ...note]);
+        for (const note of await discreetly(entry, step.perform)) {
+          notes.push([...prefix, ...(entry.secret ? withoutQuotes(note) : note)]);
+        }
       } catch (cause) {
         if (!(cause instanceof PageError) || at === 0) throw cause;
         const done = ` (${at} of ${entries.length} fields ${at > 1 ? 'were' : 'was'} filled before it)`;
@@ -90,17 +90,15 @@ function fieldFor({ target, secret }) {
  * @param {Call} call
  * @param {Entry} entry
  * @param {boolean} isFirst
- * @returns {Promise<Step>}
+ * @returns {Promise<PreparedAction<Element>>}
  */
 async function prepareEntry(call, entry, isFirst) {
   const { text } = entry;
-  const radio = radioNamed(entry);
-  if (radio) return /** @type {Step} */ (await prepareCheck(call, radio, true));
-  const field = fieldFor(entry);
-  if (isToggle(field))
-    return /** @type {Step} */ (await prepareCheck(call, field, asState(field, text)));
+  const field = fieldOrGroup(entry);
+  if (Array.isArray(field)) return prepareCheck(call, findOption(field[0], field, text), true);
+  if (isToggle(field)) return prepareCheck(call, field, asState(field, text));
   if (isList(field) && !holdsText(field)) {
-    return /** @type {Step} */ (await prepareSelect(call, field, [text]));
+    return prepareSelect(call, field, [text]);
   }
   if (isInput(field, 'file')) throw rejected(field, 'takes files', 'use `upload`');
   if (isPicker(field) || roleOf(field) === 'slider') {
@@ -135,16 +133,48 @@ async function requireTypable(call, field, isFirst) {
 }
 
 /**
+ * A group of radio buttons is named by its legend, or by the name that they share.
  * @param {Entry} entry
- * @returns {Element | undefined} For a group of radio buttons, the one that the text names.
+ * @returns {Element | Element[]} The field, or the buttons of such a group.
  */
-function radioNamed({ target, text }) {
-  const matches = resolveAll(target).filter(isShown);
-  const [group] = matches;
-  const isGroup = matches.length === 1 && group.matches('fieldset,[role=radiogroup]');
-  const radios = isGroup ? [...group.querySelectorAll('[type=radio i],[role=radio]')] : matches;
-  if (radios.length < 2 || !radios.every(radio => roleOf(radio) === 'radio')) return undefined;
-  return findOption(group, radios.filter(isShown), text);
+function fieldOrGroup(entry) {
+  /** @param {Element[]} elements */
+  const asGroup = elements => {
+    const shown = elements.filter(isShown);
+    return shown.length > 1 && shown.every(each => roleOf(each) === 'radio') ? shown : undefined;
+  };
+  try {
+    const field = fieldFor(entry);
+    const group = isToggle(field) || holdsText(field) ? null : closest(field, RADIO_GROUP);
+    const isItsName = group && (group === field || field.matches('legend'));
+    return (isItsName && asGroup(within(group, 'input,[role=radio]'))) || field;
+  } catch (cause) {
+    const isAmbiguous = cause instanceof PageError && cause.code === 'ambiguous';
+    const radios = isAmbiguous && asGroup(resolveAll(entry.target));
+    if (radios) return radios;
+    throw cause;
+  }
+}
+
+/**
+ * Errors and notes quote what a field was given or holds, which for a secret they must not.
+ * @template T
+ * @param {Entry} entry
+ * @param {() => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+async function discreetly({ secret }, work) {
+  try {
+    return await work();
+  } catch (cause) {
+    if (secret && cause instanceof PageError) cause.parts = withoutQuotes(cause.parts);
+    throw cause;
+  }
+}
+
+/** @param {MessagePart[]} parts */
+function withoutQuotes(parts) {
+  return parts.map(part => (typeof part === 'object' && 'quote' in part ? '(hidden)' : part));
 }
 
 /**

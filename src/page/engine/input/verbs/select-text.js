@@ -6,9 +6,8 @@ import { describe } from '../../see/describe.js';
 import { resolveTarget } from '../../see/targets.js';
 import { coordinates } from '../aim/geometry.js';
 import { aimAt } from '../aim/ready.js';
-import { editingHost, isRichText, isTextControl } from '../elements.js';
+import { editingHost, isRichText, isTextControl, selectionAt } from '../elements.js';
 import { deliver, dropFocus } from '../focus.js';
-import { selectionAt } from '../keyboard/editing.js';
 import { selectInControl } from '../mouse/press-defaults.js';
 import { controlOf, takeFocus } from './field.js';
 

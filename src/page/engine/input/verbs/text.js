@@ -8,10 +8,18 @@ import { isSecretField } from '../../see/secrets.js';
 import { clip, squeeze } from '../../see/strings.js';
 import { whenReady } from '../aim/ready.js';
 import { anywhere, keyboardFor } from '../devices.js';
-import { ancestry, editContextOf, holdsText, isInput, isTextControl } from '../elements.js';
+import {
+  ancestry,
+  editContextOf,
+  holdsText,
+  isInput,
+  isTextControl,
+  selectionAt,
+} from '../elements.js';
 import { focusHolder, hasFocusWithin } from '../focus.js';
+import { isBulk, placeBulk } from '../keyboard/bulk.js';
+import { paste } from '../keyboard/editing.js';
 import { chordFor } from '../keyboard/commands.js';
-import { selectionAt } from '../keyboard/editing.js';
 import { chordStrokes, textStrokes } from '../keyboard/keys.js';
 import { selectInControl } from '../mouse/press-defaults.js';
 import { rejected, takeFocus } from './field.js';
@@ -23,8 +31,6 @@ import { rejected, takeFocus } from './field.js';
 
 /** Every key lays the whole text out again, so past this many the middle goes in at once. */
 const MOST_KEYS = 200;
-/** Chromium lays a text area out again for each line of an insertion. */
-const MOST_INSERTED_LINES = 40;
 /** How far above a hidden field its editor, or its list of tags, may be drawn. */
 const SURROUNDING_DEPTH = 3;
 const SHOWN_CHARS = 200;
@@ -121,7 +127,7 @@ function typingParts(text) {
 async function moveToEnd(call, field) {
   if (!isTextControl(field)) return pressCommand(call, field, 'MoveToEndOfDocument');
   // An empty mask such as "(___) ___" has put the caret where the first character belongs.
-  if (field.value.includes('__') && !/[\p{L}\p{N}]{2}/u.test(field.value)) return;
+  if (/^\P{L}*___\P{L}*$/u.test(field.value) && !/\d\d/.test(field.value)) return;
   if (field.selectionStart !== null)
     return selectInControl(field, field.value.length, field.value.length);
   field.select();
@@ -148,8 +154,10 @@ async function pressCommand(call, field, command) {
  */
 async function enter(call, field, input, begun) {
   const [only] = input;
-  if (input.length === 1 && typeof only === 'string' && hasFocusWithin(field)) {
-    input = [insertBulk(field, only)];
+  if (input.length === 1 && typeof only === 'string' && isBulk(only) && hasFocusWithin(field)) {
+    // An editor keeps a model of its own, and pasting is its way to take much at once.
+    if (!isTextControl(field)) return paste(field, [['text/plain', only]]);
+    input = [placeBulk(field, only)];
   }
   const guard = begun ? anywhere : (/** @type {Element} */ hit) => ancestry(hit).includes(field);
   if (await keyboardFor(call).send(input, guard)) return;
@@ -158,23 +166,6 @@ async function enter(call, field, input, begun) {
     'lost the focus before it got the text',
     'take a new snapshot and try again',
   );
-}
-
-/**
- * Sets all but the last character of a long text directly. That one is then entered as usual, and
- * its events tell the page of the whole.
- * @param {Element} field
- * @param {string} text
- * @returns {string} What is left to enter.
- */
-function insertBulk(field, text) {
-  if (!isTag(field, 'textarea') || text.split('\n').length <= MOST_INSERTED_LINES) return text;
-  const { selectionStart, selectionEnd, maxLength, value } = field;
-  const room = maxLength < 0 ? Infinity : maxLength - value.length + selectionEnd - selectionStart;
-  const fitting = text.slice(0, Math.max(room, 0));
-  const last = new Intl.Segmenter().segment(fitting).containing(fitting.length - 1)?.index ?? 0;
-  field.setRangeText(fitting.slice(0, last), selectionStart, selectionEnd, 'end');
-  return fitting.slice(last);
 }
 
 /**
@@ -263,8 +254,9 @@ function holdsExactly(field, { expected, text, before }) {
   if (isTextControl(field)) return now === expected;
   // Rich text spells the same spaces and line ends in many ways, and may be drawn only in part.
   const [shown, typed] = [now, text].map(each => squeeze(each).replaceAll(' ', ''));
-  if (expected === text) return shown === typed;
-  return now !== before && shown.endsWith(typed);
+  if (expected === text && shown === typed) return true;
+  const end = isBulk(text) ? typed.slice(-SHOWN_CHARS) : typed;
+  return (expected !== text || isBulk(text)) && now !== before && shown.endsWith(end);
 }
 
 /**
