@@ -195,6 +195,11 @@ function stateOf(field) {
 }
 
 /** @param {string} text */
+function unspaced(text) {
+  return squeeze(text).replaceAll(' ', '');
+}
+
+/** @param {string} text */
 function letters(text) {
   return text.replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase();
 }
@@ -253,10 +258,12 @@ function holdsExactly(field, { expected, text, before }) {
   const now = contentOf(field);
   if (isTextControl(field)) return now === expected;
   // Rich text spells the same spaces and line ends in many ways, and may be drawn only in part.
-  const [shown, typed] = [now, text].map(each => squeeze(each).replaceAll(' ', ''));
-  if (expected === text && shown === typed) return true;
-  const end = isBulk(text) ? typed.slice(-SHOWN_CHARS) : typed;
-  return (expected !== text || isBulk(text)) && now !== before && shown.endsWith(end);
+  const shown = unspaced(now);
+  if (expected === text && shown === unspaced(text)) return true;
+  if (now === before) return false;
+  if (isBulk(text))
+    return shown.endsWith(unspaced(text.slice(text.trimEnd().lastIndexOf('\n') + 1)));
+  return expected !== text && shown.endsWith(unspaced(text));
 }
 
 /**
