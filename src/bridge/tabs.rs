@@ -25,8 +25,7 @@ pub struct Tab {
     pub queue: Queue,
     /// The document that the engine was last found in. It may be gone by now.
     pub document: Mutex<Option<Arc<Document>>>,
-    /// The same for its frames from other origins, by their keys.
-    pub frames: Mutex<HashMap<String, Arc<Document>>>,
+    pub frames: Mutex<super::frames::Known>,
     pub preparation: Mutex<Preparation>,
     pub emulation: Mutex<Emulation>,
     pub mocking: Mutex<super::actions::Mocking>,

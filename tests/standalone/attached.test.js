@@ -32,7 +32,10 @@ const theirPages = async () =>
 
 before(async () => {
   serveAccounts(await site.start());
-  chromium = new Chromium(machine, ['--remote-debugging-port=0']);
+  chromium = new Chromium(machine, [
+    '--remote-debugging-port=0',
+    '--host-resolver-rules=MAP *.example 127.0.0.1',
+  ]);
   const url = site.page(
     '/mail',
     '<title>Mail</title><button onclick="this.remove()">Archive</button>',
@@ -87,6 +90,27 @@ test("the person's cookies are neither listed whole, replaced nor cleared", asyn
   ]) {
     assert.equal((await shell.error(...args)).code, 'unsupported');
   }
+});
+
+test("another site's frame is read freely, and acted in only with consent", async () => {
+  site.page(
+    '/bank',
+    '<input aria-label=Amount autofocus><button onclick="this.remove()">Transfer</button>',
+  );
+  await shell.ok(
+    'open',
+    site.page('/embeds', `<iframe src="${site.url('/bank', 'bank.example')}"></iframe>`),
+  );
+  await shell.ok('wait', '--text', 'Transfer');
+  for (const args of [
+    ['click', 'Transfer'],
+    ['fill', 'Amount', '9'],
+  ]) {
+    const { code, message } = await shell.error(...args);
+    assert.equal(code, 'permission_denied');
+    assert.match(message, /bank\.example/);
+  }
+  assert.match(await shell.ok('snapshot'), /"Amount" \[ref=e\d+\]\n.*"Transfer"/);
 });
 
 test('a popup of our tab is ours too', async () => {

@@ -50,7 +50,7 @@ function cookiesAndFiles(host) {
     host.site.route('/cached.js', (_, response) => {
       response.writeHead(200, { 'cache-control': 'max-age=3600' }).end(`version = ${++version}`);
     });
-    await host.open('<script src=/cached.js></script>');
+    await host.open('Cached<script src=/cached.js></script>');
     await host.ok('reload');
     assert.equal(await host.eval('version'), 1);
     await host.ok('reload', '--hard');
@@ -158,6 +158,27 @@ function dialogsAndDownloads(host) {
     assert.equal(await host.ok('title'), 'Allowed\n');
   });
 
+  test('workers start', async () => {
+    host.site.route('/worker.js', (_, response) => {
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end('self.postMessage?.(1)');
+    });
+    await host.open(`<body><script>
+      new Worker('/worker.js').onmessage = () => document.body.append('Dedicated ');
+      navigator.serviceWorker.register('/worker.js', { scope: location.pathname });
+      navigator.serviceWorker.ready.then(() => document.body.append('Service '));</script>`);
+    await host.ok('wait', '--text', 'Dedicated', '--text', 'Service');
+  });
+
+  test('a load that brings no page says why', async () => {
+    const replies = { 500: /HTTP 500 with no page/, 401: /HTTP authentication/ };
+    for (const [status, cause] of Object.entries(replies)) {
+      const url = host.site.route(`/empty-${status}`, (_, response) => {
+        response.writeHead(Number(status), { 'www-authenticate': 'Basic realm=x' }).end();
+      });
+      assert.match((await host.error('open', url)).message, cause);
+    }
+  });
+
   test('a locked tab still takes our input', async () => {
     await host.open('<input aria-label=Note><button onclick="this.remove()">Save</button>');
     await host.ok('lock');
@@ -235,7 +256,19 @@ function frames(host, kind, outer, inner) {
   });
 }
 
-function nestedFrames(host) {
+function oddFrames(host) {
+  test('a sandboxed frame takes input, and a frozen one holds nothing up', async () => {
+    host.site.page('/frozen', '<script>onmessage = () => { for (;;); }</script>Advertisement');
+    await host.open(`<iframe src="${host.site.url('/frozen', 'ads.localhost')}"></iframe>
+      <iframe sandbox srcdoc="<input type=checkbox aria-label=Agree>"></iframe>`);
+    await host.ok('wait', '--text', 'Advertisement');
+    await host.eval(`frames[0].postMessage('', '*')`);
+    await until('the frame to freeze', async () =>
+      /\[unreachable\].*frozen/.test(await host.ok('snapshot')),
+    );
+    assert.match(await host.ok('check', 'Agree'), /\[checked\]/);
+  });
+
   test('frames nest, and one that an action brings up is found', async () => {
     const frame = (name, hostname) =>
       `<iframe src="${host.site.url(name, hostname)}" style="margin:30px"></iframe>`;
@@ -256,7 +289,7 @@ onEveryHost(
     dialogsAndDownloads(host);
     frames(host, 'another site', '127.0.0.1', 'localhost');
     frames(host, 'the same site', 'www.shop.localhost', 'pay.shop.localhost');
-    nestedFrames(host);
+    oddFrames(host);
   },
   { hosts: ['chromium'] },
 );

@@ -4,6 +4,7 @@
 mod locate;
 mod looking;
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,7 +22,16 @@ use crate::sync::lock;
 const MOST_FRAMES: usize = 20;
 /// How long a frame may take to answer before a command goes on without it.
 const ANSWER_TIME: Duration = Duration::from_secs(3);
+/// The same for one that did not answer the last time.
+const SECOND_CHANCE_TIME: Duration = Duration::from_millis(300);
 const OBJECT_GROUP: &str = "frame";
+
+/// What is known of a tab's frames, by their keys.
+#[derive(Default)]
+pub struct Known {
+    documents: HashMap<String, Arc<Document>>,
+    silent: HashSet<String>,
+}
 
 pub struct Frame {
     /// What the engine of the document around it calls it.
@@ -45,7 +55,13 @@ impl<'a> Page<'a> {
     fn child(&self, key: &str) -> Option<Page<'a>> {
         let frame = Frame { key: key.to_owned(), parent: self.frame.clone() };
         let child = self.at(Some(Arc::new(frame)));
-        child.peek::<Value>(&self.context.deadline(ANSWER_TIME)).ok().map(|_| child)
+        let was_silent = lock(&self.tab.frames).silent.remove(key);
+        let time = if was_silent { SECOND_CHANCE_TIME } else { ANSWER_TIME };
+        let answer = child.peek::<Value>(&self.context.deadline(time));
+        if answer.as_ref().is_err_and(|error| error.code != Code::StaleRef) {
+            lock(&self.tab.frames).silent.insert(key.to_owned());
+        }
+        answer.ok().map(|_| child)
     }
 
     pub fn top(&self) -> Page<'a> {
@@ -64,7 +80,7 @@ impl<'a> Page<'a> {
         frame: &Frame,
         deadline: &Deadline,
     ) -> Result<Arc<Document>> {
-        if let Some(known) = lock(&self.tab.frames).get(&frame.key) {
+        if let Some(known) = lock(&self.tab.frames).documents.get(&frame.key) {
             return Ok(known.clone());
         }
         let (host, parent) = (self.context.host(), self.at(frame.parent.clone()));
@@ -80,15 +96,15 @@ impl<'a> Page<'a> {
         let document = Arc::new(document);
         let mut known = lock(&self.tab.frames);
         // Frames come and go unseen, and one that is still there is simply found again.
-        if known.len() > 4 * MOST_FRAMES {
-            known.clear();
+        if known.documents.len() > 4 * MOST_FRAMES {
+            *known = Known::default();
         }
-        known.insert(frame.key.clone(), document.clone());
+        known.documents.insert(frame.key.clone(), document.clone());
         Ok(document)
     }
 
     pub(super) fn forget_frame_document(&self, frame: &Frame) {
-        lock(&self.tab.frames).remove(&frame.key);
+        lock(&self.tab.frames).documents.remove(&frame.key);
     }
 
     fn frame_id(&self, around: &Document, frame: &Frame, deadline: &Deadline) -> Result<Value> {

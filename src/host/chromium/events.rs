@@ -116,15 +116,13 @@ impl Browser {
             let script = json!({ "source": self.manner.start_script, "runImmediately": true });
             tell("Page.addScriptToEvaluateOnNewDocument", script);
         }
-        // Workers wait too, even when a filter leaves them out, so they are taken and let go.
+        // Workers wait too, even when a filter leaves them out. We stay attached to them, since a
+        // service worker that is let go before it has heard this never starts.
         tell("Runtime.runIfWaitingForDebugger", json!({}));
         if !kept {
-            self.connection.tell(
-                parent,
-                "Target.detachFromTarget",
-                json!({ "sessionId": session }),
-            );
-        } else if !is_frame {
+            return;
+        }
+        if !is_frame {
             self.state().tabs.admit(&target.target_id).session = Some(session.clone());
         } else if let Some(tab) = self.state().tabs.by_session(parent) {
             tab.frames.push(RemoteFrame { id: target.target_id.clone(), session: session.clone() });

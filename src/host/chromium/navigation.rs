@@ -61,6 +61,10 @@ impl Browser {
         let request = answer["loaderId"].as_str().unwrap_or_default();
         let status = self.with_tab(tab, |tab| tab.exchanges.status(request));
         Some(match status.ok().flatten() {
+            _ if cause.ends_with("INVALID_AUTH_CREDENTIALS") => (
+                "the server asks for HTTP authentication (401)".to_owned(),
+                "open it as http://user:password@host",
+            ),
             Some(status) if cause.ends_with("RESPONSE_CODE_FAILURE") || status == 204 => {
                 (format!("the server answered HTTP {status} with no page"), "check the address")
             }
