@@ -88,6 +88,25 @@ export function refTests(host) {
     assert.equal(await isAlive(button), false);
   });
 
+  test('a card is known by its title, however its links are wrapped', async () => {
+    const links = '<a href="#e">Edit</a> <a href="#d">Delete</a>';
+    await host.open(
+      listOf(`<p class="flex"><a href="#t" data-cell></a></p><p class="flex">${links}</p>`),
+    );
+    await draw(['Ada', 'Bob']);
+    const ref = refIn(await host.ok('snapshot'), 'Delete');
+    await draw(['Bob']);
+    assert.equal(await isAlive(ref), false);
+  });
+
+  test("a form's fields keep their refs when the page clears them", async () => {
+    const opened = await host.open(
+      '<input aria-label="To" value="Ada"><input aria-label="Subject" value="Lunch">',
+    );
+    await host.eval("document.querySelectorAll('input').forEach(field => field.value = '')");
+    assert.ok(await isAlive(refIn(opened, 'Subject')));
+  });
+
   test('a label may change by our own action, but not into another record', async () => {
     const opened = await host.open(`
       <button onclick="this.textContent = this.textContent === 'Play' ? 'Pause' : 'Play'">Play</button>

@@ -40,6 +40,13 @@ const SHAPES = {
     '  - link "Ada" [ref=N]',
     '  - button "Edit" [ref=N]',
   ],
+  'text from style sheets': [
+    `<style>@layer ui { .new { &::after { content: " (new)" } } } @media all { p :before { content: attr(title) } }</style>
+     <p class="new">Lamp<p><b title="From ">Oslo</b><p><button class="new">Buy</button>`,
+    '- text: Lamp (new)',
+    '- text: From Oslo',
+    '- button "Buy (new)" [ref=N]',
+  ],
   'widgets and their states': [
     `<div role="tablist"><button role="tab" aria-selected="true">One</button></div>
      <button aria-pressed="true" aria-label="Cart">3 items</button><details><summary>More</summary>x</details>
@@ -47,7 +54,9 @@ const SHAPES = {
      <progress aria-label="Upload" value=".4"></progress><input type="date" aria-label="Day">
      <button><svg class="lucide lucide-trash" width="9" height="9"></svg></button>
      <div style="cursor:pointer"><h3>Card</h3>Details</div><div draggable="true">Task</div>
-     <span aria-hidden="true">$5</span><span aria-hidden="true">add_circle</span>`,
+     <span aria-hidden="true">$5</span><span aria-hidden="true">add_circle</span>
+     <svg aria-hidden="true" class="icon-close" width="9" height="9" cursor="pointer"></svg>
+     <div role="tooltip">Hint</div>`,
     '- tablist',
     '  - tab "One" [selected] [ref=N]',
     '- button "Cart" [pressed] [ref=N]: 3 items',
@@ -63,6 +72,9 @@ const SHAPES = {
     '  - text: Details',
     '- draggable "Task" [ref=N]',
     '- text: $5',
+    '- img [ref=N]',
+    '  - hint: icon-close',
+    '- tooltip "Hint"',
   ],
 };
 

@@ -46,13 +46,13 @@ const MOST_CARD_ITEMS = 12;
 /**
  * @param {Box} box
  * @param {string} role
- * @param {boolean | undefined} operable
+ * @param {boolean} operable
  */
 export function groupItem(box, role, operable) {
   const item = new Item(role, box);
   item.name = nameOf(box.element, role);
   item.states = statesOf(box.element, role);
-  item.operable = operable ?? false;
+  item.operable = operable;
   return item;
 }
 

@@ -58,12 +58,12 @@ export function withoutEcho(items, said) {
 
 /**
  * @param {Item[]} items
- * @returns {Item[]} Only those that get a ref, from any depth.
+ * @returns {Item[]} Only those that get a ref, and frames, from any depth.
  */
 export function operableIn(items) {
   return items.flatMap(item => {
     item.tail = '';
-    return item.operable ? item : operableIn(item.children);
+    return item.operable || item.role === 'iframe' ? item : operableIn(item.children);
   });
 }
 
@@ -73,7 +73,7 @@ export function operableIn(items) {
  */
 export function textIn(items) {
   const parts = items.map(item => {
-    if (item.detail) return '';
+    if (item.detail || item.role === 'iframe') return '';
     if (!item.operable) return `${item.name} ${item.value} ${textIn(item.children)}`;
     return /^(link|clickable)$/.test(item.role) ? `${item.name} ${item.tail}` : '';
   });

@@ -1,6 +1,7 @@
 // Accessible names, worked out as Chromium does where it and the specification differ.
 
 import { firstChildOf, isElement, isTag, nextSiblingOf } from '../dom.js';
+import { generatedText } from './generated.js';
 import { labelledBy, labelsOf } from './labels.js';
 import { inOnePass, oncePerPass } from './pass.js';
 import { CELL_ROLES, CHECKABLE_ROLES, FIELD_ROLES, roleOf, setOf } from './roles.js';
@@ -54,31 +55,6 @@ export function nameOf(element, role = roleOf(element)) {
       (NAMED_BY_CONTENT.has(role) && squeeze(contentOf(element, naming))) ||
       squeeze(lastResort(element)),
   );
-}
-
-/**
- * @param {Element} element
- * @param {'::before' | '::after'} pseudo
- * @returns {string} The text that a style sheet puts there.
- */
-export function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
-  const { content } = style;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible')
-    return '';
-  let text = '';
-  // What follows a slash is the alternative text, which replaces what is drawn.
-  for (const [token] of content.matchAll(
-    /[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g,
-  )) {
-    if (token === '/') text = '';
-    else if (token.startsWith('"')) text += token.slice(1, -1);
-  }
-  text = text.replace(
-    /\\([\da-f]{1,6}) ?|\\(.)/g,
-    (_, code, literal) => literal ?? String.fromCodePoint(parseInt(code, 16)),
-  );
-  return text && style.display !== 'inline' ? ` ${text} ` : text;
 }
 
 /**

@@ -11,6 +11,7 @@ import {
   groupItem,
 } from './controls.js';
 import { shownValue } from './describe.js';
+import { generatedText, hasGeneratedText } from './generated.js';
 import {
   Item,
   adopt,
@@ -22,7 +23,7 @@ import {
   operableIn,
   withoutEcho,
 } from './items.js';
-import { generatedText, nameOf } from './names.js';
+import { nameOf } from './names.js';
 import { CELL_ROLES, CONTROL_ROLES, roleOf, setOf } from './roles.js';
 import { squeeze, withoutIcons } from './strings.js';
 import { isMuted, isStyledInput, isVisible } from './visibility.js';
@@ -31,6 +32,7 @@ import { Walk, flowOf, isSetOff } from './walk.js';
 /** @typedef {import('./walk.js').Box} Box */
 /** @typedef {import('./clickables.js').Sign} Sign */
 
+const LEAF_ROLES = setOf('heading progressbar meter');
 const EMBEDS = setOf('iframe frame video audio canvas embed object');
 
 /** Sets a word off from the box before it, but not punctuation. */
@@ -195,25 +197,34 @@ export class Outline extends Walk {
     const { element, tag } = box;
     if (EMBEDS.has(tag)) return this.#embed(box);
     if (tag === 'img' && element.hasAttribute('usemap')) this.#imageMap(box);
-    if (role === 'heading' || role === 'progressbar' || role === 'meter')
-      return this.#leaf(box, role, sign);
+    const isClicked = sign !== undefined && sign !== 'focus';
+    if (LEAF_ROLES.has(role)) return this.#leaf(box, role, isClicked);
     if (role === 'row')
-      return this.#add(foldRow(groupItem(box, role, sign && sign !== 'focus'), this.#inside(box)));
+      return this.#add(foldRow(groupItem(box, role, isClicked), this.#inside(box)));
     if (CELL_ROLES.has(role)) return this.#cell(box, role, sign);
-    if (sign && !ALWAYS_GROUPS.has(role) && !scrolls(box))
+    if (sign && !ALWAYS_GROUPS.has(role) && !scrolls(box)) {
       return this.#add(clickableItems(box, role, sign, this.#inside(box)));
+    }
 
     const name = NAMED_GROUPS.has(role) ? nameOf(element, role) : '';
     if (name || ALWAYS_GROUPS.has(role) || scrolls(box)) return this.#group(box, role, sign);
     if (role === 'listitem') return this.#add(foldListItem(new Item(role, box), this.#inside(box)));
-    if (!element.hasChildNodes() && !box.faded && tag !== 'br') this.#generated(box);
+    // Where the rules are unknown, it is only worth asking of an element with no text of its own.
+    const isDecorated = !box.faded && (hasGeneratedText(element) ?? !element.hasChildNodes());
+    if (isDecorated) this.#generated(box, '::before');
     this.children(box);
+    if (isDecorated) this.#generated(box, '::after');
   }
 
-  /** @param {Box} box An empty element, whose text a style sheet may supply. */
-  #generated(box) {
-    const text = generatedText(box.element, '::before') + generatedText(box.element, '::after');
-    if (/[\p{L}\p{N}]/u.test(text)) this.text(text, box);
+  /**
+   * @param {Box} box
+   * @param {'::before' | '::after'} pseudo
+   */
+  #generated(box, pseudo) {
+    const text = generatedText(box.element, pseudo);
+    const isLegible =
+      /[\p{L}\p{N}]/u.test(text) && getComputedStyle(box.element, pseudo).opacity !== '0';
+    if (isLegible) this.text(text, box);
   }
 
   /**
@@ -224,35 +235,26 @@ export class Outline extends Walk {
   #group(box, role, sign) {
     const isScroller = scrolls(box);
     const isKept = ALWAYS_GROUPS.has(role) || NAMED_GROUPS.has(role) || role === 'main';
-    const item = groupItem(
-      box,
-      isKept ? role : 'group',
-      isScroller || sign === 'cursor' || sign === 'drag',
-    );
+    const operable = isScroller || sign === 'cursor' || sign === 'drag';
+    const item = groupItem(box, isKept ? role : 'group', operable);
     if (isScroller) item.states?.push('scrollable');
     const inside = this.#inside(box);
+    const isEmpty = !inside.length && !operable && (role !== 'img' || box.faded);
     if (inside[0]?.role === 'text' && inside[0].value === item.name) inside.shift();
-    if (inside.length || item.operable || (role === 'img' && !box.faded))
-      this.#items.push(adopt(item, inside));
+    if (!isEmpty) this.#items.push(adopt(item, inside));
   }
 
   /**
    * @param {Box} box
    * @param {string} role
-   * @param {Sign | undefined} sign
+   * @param {boolean} isClicked
    */
-  #leaf(box, role, sign) {
+  #leaf(box, role, isClicked) {
     const inside = this.#inside(box);
-    if (box.faded) return this.#add(inside);
-    const item = groupItem(
-      box,
-      role,
-      sign !== undefined && sign !== 'focus' && haveOwnText(inside),
-    );
+    const item = groupItem(box, role, isClicked && haveOwnText(inside));
+    if (box.faded || (role === 'heading' && !item.name)) return this.#add(inside);
     item.value = shownValue(box.element, role);
-    if (item.name || role !== 'heading')
-      this.#items.push(adopt(item, withoutEcho(inside, item.name)));
-    else this.#add(inside);
+    this.#items.push(adopt(item, withoutEcho(inside, item.name)));
   }
 
   /**
@@ -288,9 +290,8 @@ export class Outline extends Walk {
   #imageMap(box) {
     const name = CSS.escape(box.element.getAttribute('usemap')?.slice(1) ?? '');
     this.#endText();
-    for (const element of box.element.ownerDocument.querySelectorAll(
-      `map[name="${name}"] area[href]`,
-    )) {
+    const areas = box.element.ownerDocument.querySelectorAll(`map[name="${name}"] area[href]`);
+    for (const element of areas) {
       this.#items.push(controlItem({ ...box, element, tag: 'area' }, 'link'));
     }
   }

@@ -7,8 +7,8 @@ import { oncePerPass } from './pass.js';
 import { isSecretField } from './secrets.js';
 import { squeeze, withoutNumbers } from './strings.js';
 
-const MOST_LEVELS = 10;
-const MOST_NODES = 120;
+const MOST_LEVELS = 14;
+const MOST_ELEMENTS = 150;
 const MOST_CHARACTERS = 400;
 /** Rows on each side that a row is compared with. */
 const REACH = 2;
@@ -31,7 +31,26 @@ const STATUS =
  * @returns {RowRecord | null} Null for an element that is in no list.
  */
 export function recordOf(element, name) {
-  /** @type {RowRecord | null} */
+  /** @type {RowRecord[]} Rows that will do if there is no clearer one further out. */
+  const doubtful = [];
+  /** @type {Element | null} */
+  let row = element;
+  for (let levels = 0; row && levels < MOST_LEVELS; levels++, row = flatParent(row)) {
+    const kind = rowKind(row);
+    if (!kind) continue;
+    const { text, onlyValues } = readRow(row);
+    // The fields of a form are alike too, and what they hold may change freely.
+    const twin = kind === 'marked' && !onlyValues ? 'same' : twinBeside(row, element);
+    if (!twin || (onlyValues && twin !== 'same')) continue;
+    const rest = (name ? text.replace(name, '') : text).trim();
+    const record = { levels, bare: !rest, text, others: textsAround(row) };
+    if (twin === 'same' && isTelling(rest)) return record;
+    doubtful.push(record);
+  }
+  return doubtful.find(record => !record.bare) ?? doubtful[0] ?? null;
+}
+
+/** @type {RowRecord | null} */
   let numbered = null;
   /** @type {RowRecord | null} */
   let named = null;
@@ -56,8 +75,8 @@ export function recordOf(element, name) {
  * @returns {RowRecord} What that same row shows now, even if it no longer looks like one of a list.
  */
 export function recordAgain(element, earlier) {
-  const { text, others } = rowFacts(rowOf(element, earlier));
-  return { ...earlier, text, others };
+  const row = rowOf(element, earlier);
+  return { ...earlier, text: readRow(row).text, others: textsAround(row) };
 }
 
 /**
@@ -105,8 +124,8 @@ export function isSameRecord(before, now) {
       : /[×x] ?#|# ?[×x]/.test(shape);
     return isCount && current.own.some(each => withoutNumbers(each) === shape);
   };
-  // A bare number is a count as long as the rows around it stay put.
-  if (!old.own.some(isTelling) && isListUnchanged(before, now)) return true;
+  // A bare number or status is free to change as long as the rows around it stay put.
+  if (!old.own.some(isKey) && isListUnchanged(before, now)) return true;
   const keys = keysOf(old.own, old.others);
   if (old.others.length && isListUnchanged(before, now)) {
     // Edited in place, a row is known by its first key or by a number such as an order's.
@@ -140,8 +159,12 @@ export function piecesOf(text) {
  */
 function keysOf(own, others) {
   const unique = own.filter(piece => !others.some(other => other.includes(piece)));
-  const telling = unique.filter(piece => isTelling(piece) && !STATUS.test(piece));
-  return [telling, unique].find(keys => keys.length) ?? own;
+  return [unique.filter(isKey), unique].find(keys => keys.length) ?? own;
+}
+
+/** @param {string} piece */
+function isKey(piece) {
+  return isTelling(piece) && !STATUS.test(piece);
 }
 
 /** @param {string} text A word or a long number, unlike a count, a price or a row number. */
@@ -161,21 +184,25 @@ const rowKind = oncePerPass((/** @type {Element} */ element) => {
 /**
  * @param {Element} row
  * @param {Element} element
- * @returns {boolean} Whether `row` is one of a list, rather than one of two plain wrappers.
+ * @returns {'same' | 'other' | null} Whether a row beside it has a control of the same kind, and
+ *   whether that has the same label. Two plain wrappers with different controls are no list.
  */
-function hasTwinBeside(row, element) {
-  const siblings = siblingsLike(row);
-  if (row === element || element.getRootNode() !== row.getRootNode()) return true;
-  const isPlain = siblings.length < 2 && !row.hasAttribute('class');
-  const tag = CSS.escape(element.localName);
-  return siblings.some(sibling => {
-    if (!isPlain) return sibling.querySelector(tag);
-    const label = withoutNumbers(element.textContent);
-    return [...sibling.querySelectorAll(tag)].some(
-      twin => withoutNumbers(twin.textContent) === label,
-    );
-  });
+function twinBeside(row, element) {
+  if (element.getRootNode() !== row.getRootNode()) return 'same';
+  const siblings = siblingsLike(row).filter(sibling => readRow(sibling).whole);
+  const twins = row === element ? siblings : siblings.flatMap(sibling => controlsIn(sibling).get(element.localName) ?? []);
+  if (twins.some(twin => labelOf(twin) === labelOf(element))) return 'same';
+  const isList = row === element || siblings.length > 1 || row.hasAttribute('class');
+  return twins.length && isList ? 'other' : null;
 }
+
+const controlsIn = oncePerPass((/** @type {Element} */ row) => Map.groupBy(row.querySelectorAll('*'), each => each.localName));
+
+const labelOf = oncePerPass((/** @type {Element} */ element) => {
+  if (element.localName !== 'input') return withoutNumbers(element.textContent);
+  const names = ['type', 'name', 'id', 'aria-label', 'placeholder'];
+  return withoutNumbers(names.map(name => element.getAttribute(name)).join());
+});
 
 const siblingsLike = oncePerPass((/** @type {Element} */ row) => {
   const alike = [];
@@ -198,30 +225,25 @@ export function isBuiltAlike(row, other) {
   if (tag !== other.localName) return false;
   if (tag === 'li' || tag === 'tr') return true;
   const [own, others] = [row.getAttribute('class') ?? '', other.getAttribute('class') ?? ''];
+  if (!own !== !others) return row.childElementCount === other.childElementCount;
   // Further classes often stand for a state, such as `odd` or `selected`.
-  return own === others || !own || !others
-    ? own === others || row.childElementCount === other.childElementCount
-    : own.split(' ', 1)[0] === others.split(' ', 1)[0];
+  return own === others || own.split(' ', 1)[0] === others.split(' ', 1)[0];
 }
 
-const rowFacts = oncePerPass((/** @type {Element} */ row) => ({
-  text: readRow(row).text,
-  others: siblingsLike(row).map(sibling => readRow(sibling).text),
-}));
+const textsAround = oncePerPass((/** @type {Element} */ row) => siblingsLike(row).map(sibling => readRow(sibling).text));
 
 /** Buttons say what can be done and not to what, so they count only where there is nothing else. */
 const readRow = oncePerPass((/** @type {Element} */ row) => {
   const read = { text: '', buttons: '', values: '' };
-  let nodesLeft = MOST_NODES;
+  let elementsLeft = MOST_ELEMENTS;
   /**
    * @param {Node} parent
    * @param {'text' | 'buttons'} into
    */
   const collect = (parent, into) => {
-    for (let node = firstChildOf(parent); node && nodesLeft-- > 0; node = nextSiblingOf(node)) {
+    for (let node = firstChildOf(parent); node && elementsLeft > 0; node = nextSiblingOf(node)) {
       if (isElement(node)) enter(node, into);
-      else if (node.nodeType === Node.TEXT_NODE)
-        read[into] += node.nodeValue?.slice(0, MOST_CHARACTERS);
+      else if (node.nodeType === Node.TEXT_NODE) read[into] += node.nodeValue;
     }
   };
   /**
@@ -229,6 +251,7 @@ const readRow = oncePerPass((/** @type {Element} */ row) => {
    * @param {'text' | 'buttons'} outer
    */
   const enter = (element, outer) => {
+    elementsLeft--;
     const tag = element.localName;
     if (/^(script|style|select|textarea|svg)$/.test(tag)) return;
     if (tag === 'input') {
@@ -243,6 +266,7 @@ const readRow = oncePerPass((/** @type {Element} */ row) => {
     read[into] += '\n';
   };
   enter(row, 'text');
-  const text = (read.text + read.values).trim() || read.buttons.trim();
-  return { text: text.slice(0, MOST_CHARACTERS), whole: nodesLeft > 0 };
+  const all = (read.text + read.values).trim() || read.buttons.trim();
+  const text = all.slice(0, 10 * MOST_CHARACTERS).replace(/\n\s+/g, '\n').slice(0, MOST_CHARACTERS);
+  return { text, whole: elementsLeft > 0, onlyValues: /\S/.test(read.values) && !/\S/.test(read.text) };
 });

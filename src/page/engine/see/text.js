@@ -1,11 +1,13 @@
 // The visible text of an element, and the way back from a piece of text to its element.
 
-import { flatClosest, flatContains, isTag } from '../dom.js';
+import { allRoots, flatClosest, flatContains, isTag } from '../dom.js';
 import { inOnePass, oncePerPass } from './pass.js';
 import { fold, squeeze } from './strings.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
 
 /** @typedef {import('./walk.js').Box} Box */
+
+const LONGEST_HOLDER = 2000;
 
 /** Collects text with a line for each block. */
 class TextWalk extends Walk {
@@ -83,7 +85,36 @@ export function visibleText(root = document.documentElement) {
  * @returns {boolean} Whether the text is visible anywhere, whatever its case and spacing.
  */
 export function showsText(wanted) {
-  return foldedText(document).includes(fold(wanted));
+  const needle = fold(wanted);
+  // Asked again and again by a wait, so the source is searched before any style is worked out.
+  const longest = needle.split(/[^\p{L}\p{N}]+/u).reduce((a, b) => (b.length > a.length ? b : a));
+  if (!/^[a-z\d]+$/.test(longest)) return foldedText(document).includes(needle);
+  const word = new RegExp([...longest].join('[\u00ad\u200b]?'), 'i');
+  const holders = allRoots().flatMap(root => holderOf(root, word, longest) ?? []);
+  if (!holders.length) return false;
+  const showsIt = (/** @type {Element} */ holder) => fold(visibleText(holder)).includes(needle);
+  return holders.some(showsIt) || foldedText(document).includes(needle);
+}
+
+/**
+ * @param {Document | ShadowRoot} root
+ * @param {RegExp} word
+ * @param {string} letters
+ * @returns {Element | null} A small element whose source has the word, if anything in `root` has.
+ */
+function holderOf(root, word, letters) {
+  const isShadow = root.nodeType === Node.DOCUMENT_FRAGMENT_NODE;
+  const top = isShadow ? /** @type {ShadowRoot} */ (root).host : root.firstElementChild;
+  if (!top || !word.test((isShadow ? root : top).textContent ?? '')) {
+    return root.querySelector(`input[value*="${letters}" i], option[label*="${letters}" i]`);
+  }
+  /** @param {Element} each */
+  const hasWord = each => !/^(script|style)$/.test(each.localName) && word.test(each.textContent);
+  for (let holder = top; ;) {
+    const inner = [...holder.querySelectorAll(':scope > *')].findLast(hasWord);
+    if (!inner || holder.textContent.length < LONGEST_HOLDER) return holder;
+    holder = inner;
+  }
 }
 
 const foldedText = oncePerPass((/** @type {Document} */ page) =>

@@ -44,8 +44,8 @@ export function isStyledInput(element) {
  * @returns {boolean} Whether the page has set it aside, as it does with all behind a modal dialog.
  */
 export function isSetAside(element) {
-  const modals = element.ownerDocument.querySelectorAll('dialog:modal');
-  if (modals.length && !flatClosest(element, each => each.matches('dialog:modal'))) return true;
+  if (modalOf(element.ownerDocument) && !flatClosest(element, each => each.matches('dialog:modal')))
+    return true;
   return flatClosest(element, isMuted) !== null;
 }
 
@@ -106,6 +106,8 @@ export function escapesFold(folded, element) {
   const anchor = /** @type {HTMLElement} */ (element).offsetParent;
   return !anchor || !flatClosest(anchor, each => each === folded);
 }
+
+const modalOf = oncePerPass((/** @type {Document} */ page) => page.querySelector('dialog:modal'));
 
 const viewportOf = oncePerPass((/** @type {Document} */ owner) => {
   const { innerWidth: width, innerHeight: height } = owner.defaultView ?? window;

@@ -25,7 +25,7 @@ const OPAQUE = setOf('textarea select video audio progress meter img input');
  * @property {string} overflow
  * @property {Box | null} parent
  * @property {boolean} visible False under `visibility: hidden`, or when cut off by `fold`.
- * @property {boolean} faded It is, or is inside, something transparent.
+ * @property {boolean} faded It is, or is inside, something transparent or decorative.
  * @property {boolean} muted It is, or is inside, something `aria-hidden` or inert.
  * @property {Element | null} fold The closed box that cuts it off.
  */
@@ -71,7 +71,7 @@ export class Walk {
   /** @param {Box} box */
   children(box) {
     const { element, tag } = box;
-    if (OPAQUE.has(tag)) return;
+    if (OPAQUE.has(tag) || (tag === 'svg' && box.faded)) return;
     if (tag === 'iframe' || tag === 'frame') {
       const inner = frameDocument(element)?.documentElement;
       if (inner && box.visible) this.#visit(inner, box);
@@ -156,7 +156,9 @@ function boxOf(element, parent) {
   if (display === 'none') return null;
 
   const mutes = element.hasAttributes() && isMuted(element);
-  if (mutes && (isIcon(element, tag, style) || isParked(element))) return null;
+  // A widget's hidden twin is no control, but an icon may well be clicked.
+  if (mutes && (/^(input|select|textarea)$/.test(tag) || isParked(element))) return null;
+  const isDecoration = mutes && isIcon(element, tag, style);
   let fold = parent?.fold ?? null;
   if (fold && escapesFold(fold, element)) fold = null;
   const visible = !fold && style.visibility === 'visible';
@@ -171,7 +173,7 @@ function boxOf(element, parent) {
     overflow,
     parent,
     visible: visible && !fold,
-    faded: parent?.faded || (style.opacity === '0' && isFadedOut(element)),
+    faded: parent?.faded || isDecoration || (style.opacity === '0' && isFadedOut(element)),
     muted: parent?.muted || mutes,
     fold,
   };
@@ -181,10 +183,10 @@ function boxOf(element, parent) {
  * @param {Element} element One that is hidden from assistive technology.
  * @param {string} tag
  * @param {CSSStyleDeclaration} style
- * @returns {boolean} Whether it is decoration or a widget's hidden twin, and not text to read.
+ * @returns {boolean} Whether it is decoration, and not text to read.
  */
 function isIcon(element, tag, style) {
-  if (/^(svg|img|input|select|textarea|i)$/.test(tag)) return true;
+  if (/^(svg|img|i)$/.test(tag)) return true;
   if (element.childElementCount > 0) return false;
   return (
     /^[^\p{L}\p{N}]*$|^[a-z]+(_[a-z\d]+)+$/u.test(element.textContent) ||
