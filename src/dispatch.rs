@@ -6,7 +6,7 @@ use crate::client::{Client, Fault};
 use crate::command::route::{self, ChosenBy, Whoami};
 use crate::command::{
     Answer, Code, Command, Destination, Effect, Error, Invocation, Options, Reply, Request, Result,
-    Task, navigate,
+    Task, batch, navigate,
 };
 use crate::windows::{self, Choice, Window};
 use crate::{files, permissions, sessions, setup};
@@ -26,10 +26,17 @@ pub fn run(invocation: Invocation, caller: &Caller) -> Result<Answer> {
     // JSON has no way to spell a path that is not Unicode.
     let folder = caller.folder.clone().filter(|folder| folder.to_str().is_some());
     let options = Options { folder, ..options };
+    let deliver = |command| {
+        caller.deliver(&destination, &Request { command, options: options.clone() }, spec.effect)
+    };
     let mut answer = match task {
-        Task::Bridge(command) => {
-            caller.deliver(&destination, &Request { command, options }, spec.effect)?
+        Task::Bridge(command) => deliver(command)?,
+        Task::Steps(steps, secrets) => batch::conceal(secrets, deliver(Command::Batch(steps)))?,
+        Task::Delegate(mut run) => {
+            run.actor = std::env::var("JEV_BROWSER_ACTOR").ok();
+            deliver(Command::Delegate(run))?
         }
+        Task::Answered(reply) => (*reply).into(),
         Task::Route(task) => Reply::Route(caller.describe(&destination, &task)?).into(),
         Task::Setup(task) => Reply::Setup(setup::run(task)?).into(),
         Task::Standalone(task) => sessions::run(task, &destination, options, caller)?,

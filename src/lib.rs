@@ -8,6 +8,7 @@ mod deadline;
 mod dispatch;
 mod files;
 mod host;
+mod jev;
 mod mcp;
 mod page;
 mod permissions;

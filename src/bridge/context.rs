@@ -20,6 +20,8 @@ pub(super) const CALL_GRACE: Duration = Duration::from_secs(2);
 pub struct Context<'a> {
     pub(super) bridge: &'a Bridge,
     pub options: Options,
+    /// The batch that this is a step of. It gives one account of the page for all its steps.
+    pub batch: Option<u32>,
     client: Deadline,
     pub(super) request: Rc<Gathered>,
 }
@@ -33,7 +35,13 @@ pub(super) struct Gathered {
 
 impl<'a> Context<'a> {
     pub(super) fn new(bridge: &'a Bridge, options: Options, client: Deadline) -> Self {
-        Self { bridge, options, client, request: Rc::default() }
+        Self { bridge, options, batch: None, client, request: Rc::default() }
+    }
+
+    /// For one of several commands in this request.
+    pub(super) fn for_step(&self, options: Options, batch: Option<u32>) -> Self {
+        let (client, request) = (self.client.clone(), self.request.clone());
+        Self { bridge: self.bridge, options, batch, client, request }
     }
 
     pub fn host(&self) -> &'a dyn Host {

@@ -35,6 +35,7 @@ struct Bridge {
     store: Store,
     tabs: Tabs,
     prompts: permissions::Prompts,
+    runs: actions::Sessions,
     workspace: sources::Listing,
 }
 

@@ -59,6 +59,7 @@ impl Server {
             store: Store::open(&window.id)?,
             tabs: Tabs::default(),
             prompts: Default::default(),
+            runs: Default::default(),
             workspace: Default::default(),
             window,
         };

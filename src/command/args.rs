@@ -12,6 +12,10 @@ pub trait Surroundings {
     fn path(&self, path: &str) -> Result<PathBuf>;
     /// Refuses a file of more than `limit` bytes without reading it.
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>>;
+    /// A word as it is meant, once its parameter is known. A site flow fills in placeholders here.
+    fn fill_in(&self, _param: &Param, word: String) -> Result<String> {
+        Ok(word)
+    }
     /// A program that the caller wants started. Only one who could start it anyway may name it.
     fn program(&self, name: &str) -> Result<String> {
         let next = "name chrome, chromium, edge, brave or comet, or set CURSOR_BROWSER_BROWSER";
@@ -38,7 +42,7 @@ impl<'a> Args<'a> {
 
     /// Checks a value against its parameter and keeps it. A switch ignores `text`.
     pub fn push(&mut self, param: &Param, text: String) -> Result<()> {
-        let name = param.name;
+        let (name, text) = (param.name, self.surroundings.fill_in(param, text)?);
         let wants = |what: &str| {
             Error::usage(format!("{name} takes {what}, not {text:?}"), "correct the value")
         };

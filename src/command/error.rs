@@ -112,6 +112,11 @@ impl Error {
         Self { next: next.into(), ..self }
     }
 
+    /// Says where it happened, as in `step 2`.
+    pub fn within(self, place: &str) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
     /// Marks a failure that came after something may have run, so that nobody repeats it blindly.
     pub fn after_acting(self) -> Self {
         Self {

@@ -5,7 +5,9 @@
 pub mod act;
 pub mod activity;
 pub mod agents;
+pub mod batch;
 pub mod debug;
+pub mod delegate;
 pub mod look;
 pub mod navigate;
 pub mod outcome;
@@ -13,6 +15,7 @@ pub mod permissions;
 pub mod route;
 pub mod script;
 pub mod setup;
+pub mod site;
 pub mod standalone;
 pub mod terminal;
 pub mod view;
@@ -22,6 +25,7 @@ mod error;
 mod line;
 mod options;
 mod request;
+mod secrets;
 mod spec;
 mod table;
 mod target;
@@ -37,6 +41,7 @@ pub use self::options::{
     Options,
 };
 pub use self::request::{Answer, Artifact, Capabilities, Command, HostKind, Reply, Request, Task};
+pub use self::secrets::Secrets;
 pub use self::spec::{Effect, Kind, Param, Place, Spec};
 pub use self::table::{SECTIONS, closest, find_spec, specs};
 pub use self::target::Target;

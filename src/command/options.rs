@@ -83,6 +83,12 @@ pub struct Budget {
 }
 
 impl Options {
+    /// A step's options, with the tab and the timeout of its batch where it names none.
+    pub fn or(self, shared: &Self) -> Self {
+        let tab = self.tab.or_else(|| shared.tab.clone());
+        Self { tab, timeout_ms: self.timeout_ms.or(shared.timeout_ms), ..self }
+    }
+
     /// How long a wait or a navigation may take.
     pub fn wait_time(&self) -> Duration {
         Duration::from_millis(self.timeout_ms.unwrap_or(30_000).min(LONGEST_TIMEOUT_MS))

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Error, Options, act, agents, debug, look, navigate, permissions, route, script, setup,
-    standalone, terminal, view,
+    Error, Options, Secrets, act, agents, batch, debug, delegate, look, navigate, permissions,
+    route, script, setup, standalone, terminal, view,
 };
 
 /// A command, sorted by where it runs.
@@ -18,6 +18,12 @@ pub enum Task {
     Setup(setup::Task),
     Standalone(standalone::Task),
     Permissions(permissions::Task),
+    /// In the bridge, with the values from the environment that its answer must not show.
+    Steps(batch::Command, Secrets),
+    /// In the bridge, once the caller's name has been added.
+    Delegate(delegate::Command),
+    /// Nothing is left to do.
+    Answered(Box<Reply>),
     Terminal(terminal::Task),
     Mcp(agents::ToolList),
     Skill(agents::Skill),
@@ -35,6 +41,8 @@ pub enum Command {
     Debug(debug::Command),
     Standalone(standalone::Command),
     Permissions(permissions::Command),
+    Batch(batch::Command),
+    Delegate(delegate::Command),
 }
 
 impl Command {
@@ -44,7 +52,23 @@ impl Command {
             Self::Navigate(command) => matches!(command, navigate::Command::Open { .. }),
             Self::Look(command) => command.opens_url(),
             Self::Debug(command) => command.opens_url(),
+            Self::Batch(command) => command.opens_url(),
+            Self::Delegate(command) => command.opens_url(),
             _ => false,
+        }
+    }
+
+    /// How long a working bridge may take: its turn on the tab, the work, and a load after it.
+    pub fn longest_time(&self, options: &Options) -> Duration {
+        let alone = options.wait_time() * 3 + Duration::from_secs(15);
+        match self {
+            Self::Route(_) | Self::Navigate(_) | Self::View(_) => alone,
+            Self::Batch(batch) => alone + batch.longest_time(options),
+            // Its first page and its last action come on top of its own limit.
+            Self::Delegate(run) => {
+                (alone + permissions::CONSENT_TIME) * 2 + Duration::from_millis(run.limits.max_ms)
+            }
+            _ => alone + permissions::CONSENT_TIME,
         }
     }
 }
@@ -57,13 +81,8 @@ pub struct Request {
 }
 
 impl Request {
-    /// How long a working bridge may take: its turn on the tab, the work, and a load after it.
     pub fn longest_time(&self) -> Duration {
-        let for_a_person = match self.command {
-            Command::Route(_) | Command::Navigate(_) | Command::View(_) => Duration::ZERO,
-            _ => permissions::CONSENT_TIME,
-        };
-        self.options.wait_time() * 3 + Duration::from_secs(15) + for_a_person
+        self.command.longest_time(&self.options)
     }
 }
 
@@ -82,6 +101,8 @@ pub enum Reply {
     Debug(debug::Reply),
     Standalone(standalone::Reply),
     Permissions(permissions::Reply),
+    Batch(batch::Reply),
+    Delegate(delegate::Reply),
 }
 
 impl Reply {
@@ -92,6 +113,26 @@ impl Reply {
             Self::Debug(debug::Reply::Profile(profile)) => vec![&mut profile.file],
             Self::Standalone(standalone::Reply::Pdf(file)) => vec![file],
             Self::Standalone(standalone::Reply::Trace(trace)) => vec![&mut trace.file],
+            Self::Batch(batch::Reply::Ran(report)) => {
+                report.steps.iter_mut().flat_map(|step| step.result.artifacts()).collect()
+            }
+            Self::Delegate(delegate::Reply::Ended(ending)) => {
+                ending.screenshot.iter_mut().map(|shot| &mut shot.file).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The pictures in it, for a front end that can show them.
+    pub fn screenshots(&mut self) -> Vec<&mut view::Screenshot> {
+        match self {
+            Self::View(view::Reply::Screenshot(shot)) => vec![shot],
+            Self::Batch(batch::Reply::Ran(report)) => {
+                report.steps.iter_mut().flat_map(|step| step.result.screenshots()).collect()
+            }
+            Self::Delegate(delegate::Reply::Ended(ending)) => {
+                ending.screenshot.iter_mut().collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -102,6 +143,8 @@ impl Reply {
             Self::Act(act::Reply::Acted(outcome)) => outcome.failure(),
             Self::Debug(debug::Reply::Verdict(verdict)) => verdict.failure(),
             Self::Setup(reply) => reply.failure(),
+            Self::Batch(batch::Reply::Ran(report)) => report.failure.clone(),
+            Self::Delegate(delegate::Reply::Ended(ending)) => ending.failure(),
             _ => None,
         }
     }

@@ -1,8 +1,8 @@
 //! The table itself: every family's rows, and the way from a word to its row.
 
 use super::{
-    Error, Result, Spec, act, agents, debug, look, navigate, permissions, route, script, setup,
-    standalone, terminal, view,
+    Error, Result, Spec, act, agents, batch, debug, delegate, look, navigate, permissions, route,
+    script, setup, site, standalone, terminal, view,
 };
 
 /// In the order of the help text.
@@ -12,7 +12,7 @@ pub const SECTIONS: &[(&str, &[&[Spec]])] = &[
     ("Acting", &[act::SPECS]),
     ("Checking your own app", &[debug::SPECS]),
     ("Standalone browsers", &[standalone::SPECS]),
-    ("Flows and permissions", &[permissions::SPECS]),
+    ("Flows and permissions", &[batch::SPECS, site::SPECS, delegate::SPECS, permissions::SPECS]),
     ("Windows", &[route::SPECS]),
     ("Set-up and recovery", &[setup::SPECS, agents::SPECS, terminal::SPECS]),
 ];

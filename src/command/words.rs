@@ -41,9 +41,11 @@ pub fn parse(words: &[String], surroundings: &dyn Surroundings) -> Result<Parsed
     }
 }
 
-/// Splits a line as a shell would, expanding nothing. `#save` is a selector here, not a comment.
+/// Splits a line as a shell would, expanding nothing. `#save` is a selector here: only `# ` starts
+/// a comment.
 pub fn split(line: &str) -> Result<Vec<String>> {
-    let words = shlex::split(&line.replace('#', "\0")).filter(|_| !line.contains('\0'));
+    let hidden = line.replace('#', "\0").replace("\0 ", "# ");
+    let words = shlex::split(&hidden).filter(|_| !line.contains('\0'));
     let words = words.ok_or_else(|| Error::usage("a quote is not closed", "close or escape it"))?;
     Ok(words.iter().map(|word| word.replace('\0', "#")).collect())
 }
@@ -54,8 +56,13 @@ pub fn has_switch(words: &[String], switch: &str) -> bool {
 }
 
 /// The command is the first word that is neither a flag nor a flag's value. Which flags take a value
-/// depends on the command, so a word after an unknown flag is tried both ways.
+/// depends on the command, so a word after an unknown flag is tried both ways. `--site`
+/// stands for its command, whose position is then past the last word.
 pub fn find_command(words: &[String]) -> Result<Option<(usize, &'static Spec)>> {
+    let mut flags = words.iter().take_while(|word| *word != "--");
+    if flags.any(|word| word == "--site" || word.starts_with("--site=")) {
+        return Ok(Some((words.len(), find_spec("site")?)));
+    }
     let mut flag: Option<&str> = None;
     for (at, word) in words.iter().enumerate() {
         let previous = flag.take();

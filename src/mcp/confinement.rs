@@ -36,8 +36,13 @@ impl<F: FnOnce() -> Vec<PathBuf>> Surroundings for Confinement<F> {
         Err(withheld("standard input"))
     }
 
-    fn variable(&self, _name: &str) -> Result<String> {
-        Err(withheld("environment variables"))
+    /// Only what the user has set aside for this, so a manifest cannot name the server's own keys.
+    fn variable(&self, name: &str) -> Result<String> {
+        let offered = format!("CURSOR_BROWSER_ENV_{name}");
+        std::env::var(&offered).map_err(|_| {
+            let next = format!("ask the user to set {offered} in this MCP server's configuration");
+            withheld("environment variables").with_next(next)
+        })
     }
 
     fn path(&self, typed: &str) -> Result<PathBuf> {

@@ -4,23 +4,21 @@
 
 use serde_json::{Value, json};
 
-use crate::command::view::{self, Screenshot};
-use crate::command::{Answer, Budget, Error, Reply, Result};
+use crate::command::view::Screenshot;
+use crate::command::{Answer, Budget, Error, Result};
 use crate::render;
 
 /// Bare values have no budget, and clients hang up on a message of 10 MiB.
 const LONGEST_TEXT: usize = 1 << 20;
 
-pub fn answer(Answer { reply, notes }: Answer, budget: Budget) -> Result<Value> {
+pub fn answer(Answer { mut reply, notes }: Answer, budget: Budget) -> Result<Value> {
     let failure = reply.failure();
     let mut blocks = vec![text_block(render::text(&reply, budget)?)];
     blocks.extend(failure.iter().map(render::error).map(text_block));
     if !notes.is_empty() {
         blocks.push(text_block(render::harmless(&notes.join("\n")).into_owned()));
     }
-    if let Reply::View(view::Reply::Screenshot(shot)) = reply {
-        blocks.push(image_block(shot));
-    }
+    blocks.extend(reply.screenshots().into_iter().map(image_block));
     Ok(result(blocks, failure.is_some()))
 }
 
@@ -48,8 +46,10 @@ fn text_block(mut text: String) -> Value {
     json!({ "type": "text", "text": if text.is_empty() { "(empty)" } else { &text } })
 }
 
-fn image_block(Screenshot { file, preview }: Screenshot) -> Value {
-    let (data, format) =
-        preview.map_or((file.base64, file.extension), |data| (data, "jpeg".into()));
+fn image_block(Screenshot { file, preview }: &mut Screenshot) -> Value {
+    let (data, format) = match preview.take() {
+        Some(data) => (data, "jpeg"),
+        None => (std::mem::take(&mut file.base64), &*file.extension),
+    };
     json!({ "type": "image", "data": data, "mimeType": format!("image/{format}") })
 }

@@ -91,8 +91,17 @@ impl Runner {
         if budget.bytes == Some(DEFAULT_MAX_CHARS as usize) {
             budget.bytes = self.budget.bytes;
         }
-        if let Task::Bridge(Command::View(view::Command::Screenshot(shot))) = task {
-            shot.preview = true;
+        let commands = match task {
+            Task::Bridge(command) => vec![command],
+            Task::Steps(batch, _) => {
+                batch.steps.iter_mut().map(|s| &mut s.request.command).collect()
+            }
+            _ => Vec::new(),
+        };
+        for command in commands {
+            if let Command::View(view::Command::Screenshot(shot)) = command {
+                shot.preview = true;
+            }
         }
     }
 

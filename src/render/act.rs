@@ -16,27 +16,31 @@ pub fn text(Reply::Acted(outcome): &Reply, budget: Budget) -> Result<String> {
     }
 }
 
-/// Trouble comes before the changes, so that a cut never hides it.
 fn summary(outcome: &Outcome) -> Vec<String> {
+    let mut lines = step_lines(outcome);
+    let is_quiet = outcome.new_tabs.is_empty()
+        && outcome.downloads.is_empty()
+        && (&outcome.new_url, &outcome.new_title) == (&None, &None);
+    if let Some(none) = outcome.changes.as_ref().filter(|changes| is_quiet && changes.is_empty()) {
+        lines.push(look::changes(none));
+        lines.extend(activity::waits("not waited for", &outcome.activity.unfollowed));
+    }
+    lines
+}
+
+/// All but the word that nothing changed, which a step of a batch cannot know. Trouble comes before
+/// the changes, so that a cut never hides it.
+pub fn step_lines(outcome: &Outcome) -> Vec<String> {
     let target = outcome.target.as_ref().map(|line| format!(" {line}")).unwrap_or_default();
     let mut lines = vec![format!("{}{target}", outcome.verb)];
     lines.extend(outcome.notes.iter().cloned());
     lines.extend(activity::lines(&outcome.activity));
     lines.extend(outcome.downloads.iter().map(ToString::to_string));
     lines.extend(tabs(outcome));
-    let Some(changes) = outcome.changes.as_ref().filter(|_| !outcome.shows_new_view()) else {
-        return lines;
-    };
-    let before = lines.len();
-    lines.extend(outcome.new_url.iter().map(|url| format!("url: {}", inline(url, 500))));
-    lines.extend(outcome.new_title.iter().map(|title| format!("title: {}", quote(title))));
-    let has_other_news = !(outcome.new_tabs.is_empty() && outcome.downloads.is_empty());
-    let is_quiet = changes.is_empty() && lines.len() == before && !has_other_news;
-    if is_quiet || !changes.is_empty() {
-        lines.push(look::changes(changes));
-    }
-    if is_quiet {
-        lines.extend(activity::waits("not waited for", &outcome.activity.unfollowed));
+    if let Some(changes) = outcome.changes.as_ref().filter(|_| !outcome.shows_new_view()) {
+        lines.extend(outcome.new_url.iter().map(|url| format!("url: {}", inline(url, 500))));
+        lines.extend(outcome.new_title.iter().map(|title| format!("title: {}", quote(title))));
+        lines.extend((!changes.is_empty()).then(|| look::changes(changes)));
     }
     lines
 }

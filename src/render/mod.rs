@@ -3,7 +3,9 @@
 mod act;
 mod activity;
 pub mod agents;
+mod batch;
 mod debug;
+mod delegate;
 mod look;
 mod navigate;
 mod paging;
@@ -24,6 +26,8 @@ use crate::command::{Budget, Error, Reply, Result, script};
 pub fn text(reply: &Reply, budget: Budget) -> Result<String> {
     let text = match reply {
         Reply::Permissions(reply) => permissions::text(reply),
+        Reply::Batch(reply) => batch::text(reply, budget)?,
+        Reply::Delegate(reply) => delegate::text(reply, budget)?,
         Reply::Route(reply) => route::text(reply),
         Reply::Setup(reply) => setup::text(reply),
         Reply::Skill(reply) => agents::text(reply),
@@ -51,16 +55,24 @@ pub fn error(error: &Error) -> String {
 /// The reply without the two tags that name its family and its kind, and without file contents.
 pub fn json(reply: &mut Reply, failure: Option<&Error>) -> String {
     reply.artifacts().into_iter().for_each(|artifact| artifact.base64.clear());
-    let untag = |tagged| match tagged {
-        Value::Object(object) => object.into_values().next().unwrap_or_default(),
-        other => other,
-    };
+    reply.screenshots().into_iter().for_each(|shot| shot.preview = None);
     let mut envelope = match failure {
         None => json!({ "ok": true }),
         Some(error) => json!({ "ok": false, "error": error }),
     };
-    envelope["result"] = untag(untag(json!(reply)));
+    envelope["result"] = untagged(json!(reply));
+    if let Reply::Batch(crate::command::batch::Reply::Ran(report)) = reply {
+        batch::finish_json(report, &mut envelope["result"]);
+    }
     harmless(&envelope.to_string()).into_owned()
+}
+
+fn untagged(reply: Value) -> Value {
+    let untag = |tagged| match tagged {
+        Value::Object(object) => object.into_values().next().unwrap_or_default(),
+        other => other,
+    };
+    untag(untag(reply))
 }
 
 pub fn json_result(text: &str) -> String {

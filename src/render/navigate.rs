@@ -1,6 +1,7 @@
 //! Arrivals and tabs as text.
 
 use super::{activity, look, paging};
+use crate::command::activity::inline;
 use crate::command::navigate::{Arrival, Reply, TabSummary};
 use crate::command::{Budget, Result, quote};
 
@@ -18,10 +19,19 @@ pub fn text(reply: &Reply, budget: Budget) -> Result<String> {
 }
 
 pub fn arrival(arrival: &Arrival, budget: Budget) -> Result<String> {
+    paging::followed_by(&troubles(arrival), budget, |left| look::snapshot(&arrival.snapshot, left))
+}
+
+/// For a step of a batch, which has no snapshot of its own.
+pub fn step_lines(arrival: &Arrival) -> Vec<String> {
+    let (title, url) = (inline(&arrival.snapshot.title, 100), inline(&arrival.snapshot.url, 500));
+    [format!("loaded {} {url}", quote(&title))].into_iter().chain(troubles(arrival)).collect()
+}
+
+fn troubles(arrival: &Arrival) -> Vec<String> {
     let status = arrival.status.filter(|status| *status >= 400);
-    let mut lines: Vec<_> = status.iter().map(|status| format!("HTTP {status}")).collect();
-    lines.extend(activity::lines(&arrival.activity));
-    paging::followed_by(&lines, budget, |left| look::snapshot(&arrival.snapshot, left))
+    let status = status.into_iter().map(|status| format!("HTTP {status}"));
+    status.chain(activity::lines(&arrival.activity)).collect()
 }
 
 pub fn tab_list(tabs: &[TabSummary]) -> String {

@@ -8,7 +8,16 @@ import { onEveryHost } from '../support/hosts.js';
 import { BINARY, Machine, shellQuote } from '../support/machine.js';
 import { Site } from '../support/site.js';
 import { until } from '../support/wait.js';
-import { ALWAYS, COUNTER, DENY, MAPPED_NAMES, ONCE, asked, permissionsFile, person } from './sites.js';
+import {
+  ALWAYS,
+  COUNTER,
+  DENY,
+  MAPPED_NAMES,
+  ONCE,
+  asked,
+  permissionsFile,
+  person,
+} from './sites.js';
 
 const count = async shell => (await shell.ok('get', 'text', 'output')).trim();
 
@@ -127,7 +136,10 @@ onEveryHost(
       let leave;
       host.site.route('/hold', (_, response) => (leave = () => response.end()));
       const local = host.site.page('/local', `${COUNTER}<script>fetch('/arrived')</script>`);
-      await visit('shop.example', `<script>fetch('/hold').then(() => location = '${local}')</script>`);
+      await visit(
+        'shop.example',
+        `<script>fetch('/hold').then(() => location = '${local}')</script>`,
+      );
       (await until('the held request', () => leave))();
       await until('the local page', () => host.site.requests.includes('/arrived'));
       await host.ok('click', 'Add');
@@ -263,16 +275,20 @@ describe('consent in an attached browser', () => {
     assert.deepEqual(await shell.json('permissions', 'pending'), []);
   });
 
-  test("real input does not reach another site's frame", async () => {
+  test("another site's frame takes its own consent, however the input would get there", async () => {
     const listeners = "onmousedown = onkeydown = () => fetch('/reached')";
     site.page('/inner', `<button>Pay</button><script>${listeners}</script>`);
     const inner = site.url('/inner', 'bank.example');
     await shell.ok('open', site.page('/outer', `<iframe src="${inner}"></iframe>`));
     await shell.ok('wait', '--load');
     await assertDenied(shell, 'click', 'css=iframe');
-    await shell.error('click', 'Pay', '--timeout', 200);
+    assert.match((await assertDenied(shell, 'click', 'Pay')).message, /bank\.example/);
     await assertDenied(shell, 'press', 'Tab', 'Enter');
-    await assertDenied(shell, 'press', 'Enter');
+    assert.match((await assertDenied(shell, 'press', 'Enter')).message, /bank\.example/);
     assert.ok(!site.requests.includes('/reached'));
+
+    await atTerminal('yes', 'permissions', 'allow-site', inner);
+    await shell.ok('click', 'Pay');
+    await until('the click', () => site.requests.includes('/reached'));
   });
 });

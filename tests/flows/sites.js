@@ -20,4 +20,4 @@ export function person(host, ...answers) {
 
 /** The sites that the person has been asked about, by name. */
 export const asked = host =>
-  host.window.prompts.map(({ message }) => /https?:\/\/([^:]+)/.exec(message)?.[1]);
+  host.window.prompts.map(({ message }) => /https?:\/\/([^: ]+)/.exec(message)?.[1]);

@@ -54,8 +54,7 @@ pub fn run(context: &Context, action: Command) -> Result<Reply> {
     let tabs_before = context.open_tabs()?;
     let options = &context.options;
     let url_before = options.wait_nav.then(|| url_of(&page)).transpose()?;
-    let args =
-        json!({ "action": action, "dialog": options.dialog, "untilMoved": options.wait_nav });
+    let args = json!({ "action": action, "dialog": options.dialog, "untilMoved": options.wait_nav, "batch": context.batch });
     let _answering = news::Answering::dialogs_of(&page);
     let scene = act_in_frame::scene(&page, &action)?;
     let performed = match scene.frame {

@@ -2,7 +2,9 @@
 
 mod act;
 mod act_in_frame;
+mod batch;
 mod debug;
+mod delegate;
 mod look;
 mod navigate;
 mod profile;
@@ -16,6 +18,7 @@ mod wait;
 use std::time::Duration;
 
 pub use self::debug::Mocking;
+pub use self::delegate::Sessions;
 pub use self::navigate::await_load;
 use super::{Context, permissions};
 use crate::VERSION;
@@ -46,6 +49,8 @@ pub fn run(context: &Context, command: Command) -> Result<Reply> {
         Command::View(command) => view::run(context, command).map(Reply::View),
         Command::Debug(command) => debug::run(context, command).map(Reply::Debug),
         Command::Standalone(command) => standalone::run(context, command).map(Reply::Standalone),
+        Command::Batch(command) => batch::run(context, command).map(Reply::Batch),
+        Command::Delegate(command) => delegate::run(context, command).map(Reply::Delegate),
         Command::Permissions(command) => permissions::run(context, command).map(Reply::Permissions),
     }
 }

@@ -115,7 +115,10 @@ pub fn page_at<'a>(context: &'a Context, url: Option<&str>) -> Result<Page<'a>> 
 
 pub fn arrival(page: &Page, load: Load) -> Result<Arrival> {
     let Load { status, mut activity, .. } = load;
-    let snapshot = look::default_snapshot(page)?;
+    let snapshot = match page.context.batch {
+        Some(_) if !page.context.options.snap => page.call("state", &())?,
+        _ => look::default_snapshot(page)?,
+    };
     Sources::new(page).map_stacks(&mut activity.faults.errors);
     Ok(Arrival { tab: page.id.clone(), status, activity, snapshot })
 }

@@ -22,7 +22,10 @@ impl Surroundings for Canned {
         Ok(path.into())
     }
 
-    fn read(&self, _: &str, _: u64) -> Result<Vec<u8>> {
+    fn read(&self, path: &str, _: u64) -> Result<Vec<u8>> {
+        if path.ends_with(".agent.json") {
+            return Ok(include_bytes!("../../../examples/tracker.agent.json").into());
+        }
         Ok(b"title\n".into())
     }
 }

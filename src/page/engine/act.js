@@ -1,18 +1,19 @@
 // An action from start to finish: find its target, do it, and follow what it started.
 
+import { watchAction } from './combined.js';
 import { mask } from './debug/mask.js';
 import { prepareAction } from './input/actions.js';
-import { watchChanges } from './see/changes.js';
 import { describe } from './see/describe.js';
 import { watchActivity } from './settle/activity.js';
 
 /** @typedef {import('./call.js').Call} Call */
+/** @typedef {{ dialog: DialogAnswer, untilMoved: boolean, batch?: number | null }} How */
 
 const URL_CHECK_MS = 15;
 
 /**
  * @type {{
- *   changes: ReturnType<typeof watchChanges>,
+ *   changes: ReturnType<typeof watchAction>,
  *   activity: ReturnType<typeof watchActivity>,
  *   target: Element | null,
  *   from: { url: string, title: string },
@@ -24,12 +25,12 @@ let current = null;
 /**
  * Returns as soon as the input is done, so that a navigation cannot swallow the answer.
  * @param {Call} call
- * @param {{ action: any, dialog: DialogAnswer, untilMoved: boolean }} args
+ * @param {{ action: any } & How} args
  */
-export async function act(call, { action, dialog, untilMoved }) {
+export async function act(call, { action, ...how }) {
   const { target, perform } = await prepareAction(call, action);
   const line = target ? describe(target) : undefined;
-  const watch = startWatching(target, dialog, untilMoved);
+  const watch = startWatching(target, how);
   try {
     call.commit();
     const notes = await perform();
@@ -46,10 +47,10 @@ export async function act(call, { action, dialog, untilMoved }) {
 /**
  * Watches this document while an action is done in one of its frames from another origin.
  * @param {Call} _call
- * @param {{ dialog: DialogAnswer, untilMoved: boolean }} args
+ * @param {How} how
  */
-export function watchForFrame(_call, { dialog, untilMoved }) {
-  startWatching(null, dialog, untilMoved);
+export function watchForFrame(_call, how) {
+  startWatching(null, how);
 }
 
 /**
@@ -80,13 +81,18 @@ export async function follow(call, { waitMs, last }) {
 
 /**
  * @param {Element | null} target
- * @param {DialogAnswer} dialog
- * @param {boolean} untilMoved
+ * @param {How} how
  */
-function startWatching(target, dialog, untilMoved) {
+function startWatching(target, { dialog, untilMoved, batch }) {
   stopWatching();
   const from = { url: location.href, title: document.title };
-  current = { changes: watchChanges(), activity: watchActivity(dialog), target, from, untilMoved };
+  current = {
+    changes: watchAction(batch),
+    activity: watchActivity(dialog),
+    target,
+    from,
+    untilMoved,
+  };
   // The back-forward cache would bring this watch back with its document.
   addEventListener('pagehide', stopWatching);
   return current;

@@ -2,6 +2,7 @@
 
 import { toJson } from '../shared/json.js';
 import { act, follow, watchForFrame } from './act.js';
+import { combinedChanges } from './combined.js';
 import { checkHealth, readVitals } from './debug/health.js';
 import { readConsole, readNetwork, readRequest, setMocks } from './debug/logs.js';
 import { findComponents, loadSourceMap } from './debug/sources.js';
@@ -18,12 +19,13 @@ import { snapshot } from './see/snapshot.js';
 import { showing, wait } from './see/wait.js';
 import { followLoad } from './settle/load.js';
 import { hello, state } from './state.js';
+import { survey } from './survey.js';
 import { frameCapture, recodeCapture } from './view/capture.js';
 import { annotatedRefs, drawLabels, removeLabels } from './view/labels.js';
 import { viewport } from './view/viewport.js';
 
 const runtime = new Runtime({
-  ...{ act, follow, followLoad },
+  ...{ act, combinedChanges, follow, followLoad, survey },
   ...{ locate, passPoint, watchForFrame },
   ...{ find, get, inspect, links, read, showing, snapshot, state, wait },
   ...{ annotatedRefs, drawLabels, frameCapture, recodeCapture, removeLabels, viewport },

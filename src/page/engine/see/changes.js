@@ -6,7 +6,7 @@ import { bareLine, sightingOf } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { PassingMessages } from './passing.js';
-import { followAction, hasIssuedRef } from './refs.js';
+import { followAction, hasIssuedRef, sight } from './refs.js';
 import { clip, squeeze } from './strings.js';
 import { isTick, stopWatchingTickers, watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
@@ -26,7 +26,15 @@ const MOST_OF_A_KIND = { gone: 8, moved: 8, renewed: 10 };
 const MOST_FAR_PLACES = 12;
 const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
 
-/** @returns {{ report(actedOn: Element | null): Changes, stop(): void }} */
+/**
+ * @typedef {object} Watch
+ * @property {(actedOn: Element | null) => Changes} report
+ * @property {(actedOn: Element | null) => void} followRefs What `report` does for refs, without
+ *   outlining the page: for an action that more will follow.
+ * @property {() => void} stop
+ */
+
+/** @returns {Watch} */
 export function watchChanges() {
   const tickers = stopWatchingTickers();
   const far = new FarBlocks();
@@ -35,7 +43,8 @@ export function watchChanges() {
       ? box => far.claim(box.element)
       : undefined,
   );
-  const before = inOnePass(() => remember(first.of(document.documentElement)));
+  const items = inOnePass(() => first.of(document.documentElement));
+  const before = inOnePass(() => remember(items));
   const passing = new PassingMessages();
   /** @param {MutationRecord[]} records */
   const note = records => {
@@ -67,6 +76,14 @@ export function watchChanges() {
           .missingFrom(known)
           .map(line => ({ mark: /** @type {const} */ ('passed'), line }));
         return { lines: [...toChanges(listed), ...passed], unlisted };
+      }),
+    followRefs: actedOn =>
+      inOnePass(() => {
+        const known = items.filter(({ element }) => hasIssuedRef(element) && element.isConnected);
+        followAction(
+          actedOn ?? focusedElement(),
+          known.map(({ element }) => sight(element)),
+        );
       }),
     stop() {
       observer.disconnect();

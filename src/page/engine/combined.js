@@ -1,0 +1,45 @@
+// One watch on the page for all the actions of a batch, in place of one for each.
+
+import { watchChanges } from './see/changes.js';
+
+/** @typedef {ReturnType<typeof watchChanges>} Watch */
+
+/** @type {{ batch: number, watch: Watch, actedOn: Element | null } | null} */
+let combined = null;
+
+/**
+ * @param {number | null} [batch] The batch that the action belongs to, if any.
+ * @returns {Pick<Watch, 'report' | 'stop'>} In a batch it reports nothing, and leaves that to
+ *   `combinedChanges`.
+ */
+export function watchAction(batch) {
+  if (combined?.batch !== batch) stopCombining();
+  if (batch == null) return watchChanges();
+  const shared = (combined ??= { batch, watch: watchChanges(), actedOn: null });
+  addEventListener('pagehide', stopCombining);
+  return {
+    report(actedOn) {
+      shared.actedOn = actedOn;
+      shared.watch.followRefs(actedOn);
+      return { lines: [] };
+    },
+    stop() {},
+  };
+}
+
+/**
+ * @param {import('./call.js').Call} _call
+ * @param {{ batch: number }} args
+ * @returns {ReturnType<Watch['report']> | null} Null if the batch has not been followed here.
+ */
+export function combinedChanges(_call, { batch }) {
+  if (combined?.batch !== batch) return null;
+  const changes = combined.watch.report(combined.actedOn);
+  stopCombining();
+  return changes;
+}
+
+function stopCombining() {
+  combined?.watch.stop();
+  combined = null;
+}
