@@ -50,25 +50,6 @@ export function recordOf(element, name) {
   return doubtful.find(record => !record.bare) ?? doubtful[0] ?? null;
 }
 
-/** @type {RowRecord | null} */
-  let numbered = null;
-  /** @type {RowRecord | null} */
-  let named = null;
-  /** @type {Element | null} */
-  let row = element;
-  for (let levels = 0; row && levels < MOST_LEVELS; levels++, row = flatParent(row)) {
-    const kind = rowKind(row);
-    if (!kind || (kind === 'alike' && !hasTwinBeside(row, element))) continue;
-    const { text, others } = rowFacts(row);
-    const rest = name ? text.replace(name, '') : text;
-    if (isTelling(rest)) return { levels, bare: false, text, others };
-    const bare = !rest.trim();
-    if (bare) named ??= { levels, bare, text, others };
-    else numbered ??= { levels, bare, text, others };
-  }
-  return numbered ?? named;
-}
-
 /**
  * @param {Element} element
  * @param {RowRecord} earlier
@@ -190,13 +171,18 @@ const rowKind = oncePerPass((/** @type {Element} */ element) => {
 function twinBeside(row, element) {
   if (element.getRootNode() !== row.getRootNode()) return 'same';
   const siblings = siblingsLike(row).filter(sibling => readRow(sibling).whole);
-  const twins = row === element ? siblings : siblings.flatMap(sibling => controlsIn(sibling).get(element.localName) ?? []);
+  const twins =
+    row === element
+      ? siblings
+      : siblings.flatMap(sibling => controlsIn(sibling).get(element.localName) ?? []);
   if (twins.some(twin => labelOf(twin) === labelOf(element))) return 'same';
   const isList = row === element || siblings.length > 1 || row.hasAttribute('class');
   return twins.length && isList ? 'other' : null;
 }
 
-const controlsIn = oncePerPass((/** @type {Element} */ row) => Map.groupBy(row.querySelectorAll('*'), each => each.localName));
+const controlsIn = oncePerPass((/** @type {Element} */ row) =>
+  Map.groupBy(row.querySelectorAll('*'), each => each.localName),
+);
 
 const labelOf = oncePerPass((/** @type {Element} */ element) => {
   if (element.localName !== 'input') return withoutNumbers(element.textContent);
@@ -230,7 +216,9 @@ export function isBuiltAlike(row, other) {
   return own === others || own.split(' ', 1)[0] === others.split(' ', 1)[0];
 }
 
-const textsAround = oncePerPass((/** @type {Element} */ row) => siblingsLike(row).map(sibling => readRow(sibling).text));
+const textsAround = oncePerPass((/** @type {Element} */ row) =>
+  siblingsLike(row).map(sibling => readRow(sibling).text),
+);
 
 /** Buttons say what can be done and not to what, so they count only where there is nothing else. */
 const readRow = oncePerPass((/** @type {Element} */ row) => {
@@ -267,6 +255,13 @@ const readRow = oncePerPass((/** @type {Element} */ row) => {
   };
   enter(row, 'text');
   const all = (read.text + read.values).trim() || read.buttons.trim();
-  const text = all.slice(0, 10 * MOST_CHARACTERS).replace(/\n\s+/g, '\n').slice(0, MOST_CHARACTERS);
-  return { text, whole: elementsLeft > 0, onlyValues: /\S/.test(read.values) && !/\S/.test(read.text) };
+  const text = all
+    .slice(0, 10 * MOST_CHARACTERS)
+    .replace(/\n\s+/g, '\n')
+    .slice(0, MOST_CHARACTERS);
+  return {
+    text,
+    whole: elementsLeft > 0,
+    onlyValues: /\S/.test(read.values) && !/\S/.test(read.text),
+  };
 });
