@@ -92,7 +92,9 @@ class Extension {
       protocol: PROTOCOL,
       extensionVersion: this.#version,
       windowId: this.#windowId,
-      workspacePaths: folders.map(folder => folder.uri.fsPath),
+      workspacePaths: folders
+        .filter(({ uri }) => uri.scheme === 'file')
+        .map(({ uri }) => uri.fsPath),
       workspaceNames: folders.map(folder => folder.name),
       port: Number.isInteger(port) && port > 0 && port < 65536 ? port : null,
       remote: Boolean(vscode.env.remoteName),

@@ -19,7 +19,6 @@ const COMMANDS = new Set([
   'cursor.browserView.sendCDPCommand',
   'cursor.browserView.takeScreenshot',
   'cursor.browserView.getConsoleLogs',
-  'cursor.browserView.getNetworkRequests',
   'cursor.browserOriginAllowlist.ensureNavigationAllowed',
   'cursor.browserOriginAllowlist.ensurePageOriginAllowed',
   'workbench.action.openBrowserEditor',

@@ -91,6 +91,7 @@ pub struct Finding {
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     Cursor,
+    Browser,
     Extension,
     Bridge,
     Skill,

@@ -6,12 +6,17 @@ use std::path::PathBuf;
 use crate::command::{Error, Result};
 use crate::files;
 
+const NAME: &str = if cfg!(windows) { "cursor-browser.exe" } else { "cursor-browser" };
+
 pub fn path() -> Result<PathBuf> {
-    Ok(files::state_path("bin")?.join(format!("cursor-browser{}", std::env::consts::EXE_SUFFIX)))
+    Ok(files::state_path("bin")?.join(NAME))
 }
 
+/// The running program or, if that is only the MCP server, the whole one that is installed with it.
 pub fn own_path() -> Result<PathBuf> {
-    std::env::current_exe().map_err(Error::internal)
+    let running = std::env::current_exe().map_err(Error::internal)?;
+    let is_mcp = running.file_stem().is_some_and(|name| name == "cursor-browser-mcp");
+    Ok(if is_mcp { running.with_file_name(NAME) } else { running })
 }
 
 /// Compares contents, since two builds may carry the same version number.

@@ -7,6 +7,8 @@ use super::survey::{self, Condition, Seen};
 use super::{binary, editor, skill};
 use crate::command::setup::{Finding, Topic};
 use crate::command::{Destination, Error, Result};
+use crate::host::chromium::find_browser;
+use crate::windows::sandbox;
 use crate::{VERSION, files};
 
 const SETUP: &str = "run `cursor-browser setup`";
@@ -23,13 +25,9 @@ pub fn examine() -> Result<Vec<Finding>> {
         findings.push(Topic::Sandbox.failed(error));
         return Ok(findings);
     }
-    findings.extend(
-        ["", "windows"]
-            .into_iter()
-            .try_for_each(check_writable)
-            .err()
-            .map(|error| Topic::State.failed(error)),
-    );
+    if let Err(error) = ["", "windows"].into_iter().try_for_each(check_writable) {
+        findings.push(Topic::State.failed(error));
+    }
     findings.extend(skill::outdated()?.iter().map(|path| {
         Topic::Skill.note(format!("{} is missing or not this version's", path.display()), SETUP)
     }));
@@ -56,7 +54,11 @@ pub fn current_bridge() -> Result<Finding> {
 
 fn installation() -> Result<Vec<Finding>> {
     if !editor::cursor_is_installed() {
-        return Ok(vec![no_cursor()]);
+        let browser = match find_browser(None) {
+            Ok(path) => Topic::Browser.ok(format!("that browser is {}", path.display())),
+            Err(error) => Topic::Browser.failed(error),
+        };
+        return Ok(vec![no_cursor(), browser]);
     }
     let extension = match editor::installed_extension()? {
         Installed::Current => current_extension(),
@@ -134,7 +136,7 @@ pub fn describe(Seen { window, condition }: &Seen) -> Finding {
             format!("{window} has no bridge, so commands from inside it go to no other window"),
             "open it in Cursor, with the setting cursorBrowserCli.enabled on",
         ),
-        Condition::Forbidden => Topic::Sandbox.failed(crate::windows::sandbox::forbidden()),
+        Condition::Forbidden => Topic::Sandbox.failed(sandbox::forbidden()),
     }
 }
 

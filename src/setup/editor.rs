@@ -14,6 +14,8 @@ use crate::files;
 const RUN_TIME: Duration = Duration::from_secs(90);
 const RUN_CHECK: Duration = Duration::from_millis(10);
 
+/// Names the desktop's program, in place of PATH and the usual places.
+const PROGRAM_VARIABLE: &str = "CURSOR_BROWSER_CURSOR";
 const SERVER_FOLDER: &str = ".cursor-server";
 /// Absolute, or below the home folder.
 const USUAL_PLACES: &[&str] = &[
@@ -65,8 +67,12 @@ fn programs(home: &Path) -> Vec<PathBuf> {
     });
 
     let usual = USUAL_PLACES.iter().map(|place| home.join(place));
-    let on_path = which::which_all("cursor").into_iter().flatten();
-    on_path.chain(usual).chain(servers).filter(|program| program.is_file()).collect()
+    let desktops: Vec<_> = match std::env::var_os(PROGRAM_VARIABLE).filter(|path| !path.is_empty())
+    {
+        Some(chosen) => vec![chosen.into()],
+        None => which::which_all("cursor").into_iter().flatten().chain(usual).collect(),
+    };
+    desktops.into_iter().chain(servers).filter(|program| program.is_file()).collect()
 }
 
 /// Runs each of Cursor's programs until one's work passes `worked`: the `cursor` on PATH may be the

@@ -11,6 +11,9 @@ use crate::command::{Code, Error, Result};
 use crate::render::agents::file_line;
 use crate::windows::sandbox;
 
+const NO_PROGRAM: &str =
+    "Cursor's `cursor` program was not found; CURSOR_BROWSER_CURSOR can name it";
+
 pub fn install(profile: Option<&str>) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     if editor::cursor_is_installed() {
@@ -33,12 +36,6 @@ fn skill_finding(outcome: Result<SkillFile>) -> Finding {
         Ok(file) => Topic::Skill.done(file_line(&file)),
         Err(error) => Topic::Skill.failed(blame_sandbox(error)),
     }
-}
-
-pub fn installed_extension(findings: &[Finding]) -> bool {
-    findings
-        .iter()
-        .any(|finding| (finding.topic, finding.status) == (Topic::Extension, Status::Done))
 }
 
 fn install_bridge() -> Result<Vec<Finding>> {
@@ -68,9 +65,7 @@ fn install_extension(profile: Option<&str>) -> Result<Finding> {
     };
     match editor::run(&in_profile(&arguments, profile), worked) {
         Ok(true) => Ok(Topic::Extension.done(format!("installed the extension {}", extension::ID))),
-        Ok(false) => {
-            Ok(Topic::Extension.problem("Cursor's `cursor` program was not found", by_hand))
-        }
+        Ok(false) => Ok(Topic::Extension.problem(NO_PROGRAM, by_hand)),
         Err(error) => Err(error.with_next(by_hand)),
     }
 }
@@ -88,14 +83,15 @@ fn pending_reloads() -> Vec<Finding> {
 pub fn uninstall(profile: Option<&str>) -> Result<Vec<Finding>> {
     let mut findings = vec![uninstall_extension(profile)?];
     // The other profiles may still need the rest.
-    if profile.is_none() && binary::uninstall().map_err(blame_sandbox)? {
+    if profile.is_some() {
+        return Ok(findings);
+    }
+    if binary::uninstall().map_err(blame_sandbox)? {
         // With no program left to start, a restart is a stop.
         recover::ask_every_window()?;
         findings.push(Topic::Bridge.done("removed the bridge"));
     }
-    if profile.is_none() {
-        findings.extend(skill::uninstall()?.into_iter().map(skill_finding));
-    }
+    findings.extend(skill::uninstall()?.into_iter().map(skill_finding));
     Ok(findings)
 }
 
@@ -104,14 +100,11 @@ fn uninstall_extension(profile: Option<&str>) -> Result<Finding> {
     let by_hand = "uninstall \"Cursor Browser CLI\" in Cursor's Extensions view";
     let arguments = ["--uninstall-extension", extension::ID].map(OsStr::new);
     let is_gone = || editor::installed_extension() == Ok(Installed::No);
-    match editor::run(&in_profile(&arguments, profile), |said| {
-        said.contains("successfully") || is_gone()
-    }) {
+    let worked = |said: &str| said.contains("successfully") || is_gone();
+    match editor::run(&in_profile(&arguments, profile), worked) {
         Ok(true) => Ok(Topic::Extension.done("removed the extension")),
         Ok(false) if is_gone() => Ok(absent),
-        Ok(false) => {
-            Ok(Topic::Extension.problem("Cursor's `cursor` program was not found", by_hand))
-        }
+        Ok(false) => Ok(Topic::Extension.problem(NO_PROGRAM, by_hand)),
         Err(error) if error.message.contains("is not installed") => Ok(absent),
         Err(error) => Err(blame_sandbox(error.with_next(by_hand))),
     }

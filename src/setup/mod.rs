@@ -9,10 +9,15 @@ mod recover;
 pub mod skill;
 mod survey;
 
+use std::time::Duration;
+
 pub use self::editor::cursor_is_installed;
 use self::recover::Remedy;
 use crate::command::Result;
-use crate::command::setup::{Finding, Reply, Report, Status, Task};
+use crate::command::setup::{Finding, Reply, Report, Status, Task, Topic};
+
+/// A running window starts an extension a few seconds after it has been installed.
+const ACTIVATION_TIME: Duration = Duration::from_secs(8);
 
 pub fn run(task: Task) -> Result<Reply> {
     let mut mcp_registration = Vec::new();
@@ -32,12 +37,19 @@ pub fn run(task: Task) -> Result<Reply> {
 /// What had to be done, then how things stand. Healthy windows are not disturbed.
 fn ensure(remedy: Remedy) -> Result<Vec<Finding>> {
     let mut findings = install::install(None)?;
-    let first_time = install::installed_extension(&findings);
+    let has_installed = findings.iter().any(|finding| {
+        finding.status == Status::Done && matches!(finding.topic, Topic::Extension | Topic::Bridge)
+    });
     findings.extend(recover::ailing_windows(remedy)?);
-    if first_time {
-        survey::await_any_window()?;
+    if has_installed {
+        survey::await_any_window(ACTIVATION_TIME)?;
     }
-    findings.retain(|finding| finding.status == Status::Done);
+    // The rest is how things stand, which the doctor says once more.
+    findings.retain(|finding| match finding.status {
+        Status::Done => true,
+        Status::Problem => finding.topic != Topic::Window,
+        Status::Ok | Status::Note => false,
+    });
     findings.extend(doctor::examine()?);
     Ok(findings)
 }

@@ -46,7 +46,7 @@ pub fn every_window(remedy: Remedy) -> Result<Vec<Finding>> {
     remedy.request("")?;
     findings.extend(await_returns(&windows, remedy)?);
     if windows.is_empty() && editor::cursor_is_installed() {
-        survey::await_any_window()?;
+        survey::await_any_window(TIME_FOR_THE_DEAD)?;
     }
     findings.extend(doctor::lack_of_windows(&survey::windows()?));
     if findings.is_empty() {
@@ -62,8 +62,8 @@ pub fn ailing_windows(strongest: Remedy) -> Result<Vec<Finding>> {
         matches!(condition, OtherBridge(_) | Failing(_) | Dead)
     })?;
     if strongest == Remedy::Reload {
-        findings
-            .extend(treat(Remedy::Reload, |condition| !matches!(condition, Healthy | OlderTool))?);
+        let needs_it = |condition: &Condition| !matches!(condition, Healthy | OlderTool);
+        findings.extend(treat(Remedy::Reload, needs_it)?);
     }
     Ok(findings)
 }
@@ -80,8 +80,8 @@ fn treat(remedy: Remedy, needs_it: fn(&Condition) -> bool) -> Result<Vec<Finding
     let (mut findings, mut windows) = take_stock()?;
     windows.retain(|seen| needs_it(&seen.condition));
     if !windows.is_empty() {
-        remedy
-            .request(&windows.iter().map(|seen| seen.window.trigger_line()).collect::<String>())?;
+        let lines: String = windows.iter().map(|seen| seen.window.trigger_line()).collect();
+        remedy.request(&lines)?;
         findings.extend(await_returns(&windows, remedy)?);
     }
     Ok(findings)
@@ -93,7 +93,7 @@ fn take_stock() -> Result<(Vec<Finding>, Vec<Seen>)> {
     if registry::read().is_err() {
         registry::repair()?;
         findings.push(Topic::State.done("set the damaged registry aside"));
-        survey::await_any_window()?;
+        survey::await_any_window(TIME_FOR_THE_DEAD)?;
     }
     let all = survey::windows()?;
     survey::check_sandbox(&all)?;
@@ -113,7 +113,7 @@ fn await_returns(windows: &[Seen], remedy: Remedy) -> Result<Vec<Finding>> {
     let (long, short) = (Deadline::after(time), Deadline::after(TIME_FOR_THE_DEAD));
     let outcome = |seen: &Seen| {
         let deadline = if seen.is_running() { &long } else { &short };
-        Ok(match (successor(&seen.window, deadline)?, &seen.condition) {
+        Ok(match (successor(&seen.window, windows, deadline)?, &seen.condition) {
             (Some(window), _) => match survey::condition(&window, &Client::new()) {
                 Condition::Healthy | Condition::OtherExtension => {
                     Topic::Window.done(format!("{verb} {window}"))
@@ -134,19 +134,19 @@ fn await_returns(windows: &[Seen], remedy: Remedy) -> Result<Vec<Finding>> {
 }
 
 /// The window once another bridge has registered for it.
-fn successor(former: &Window, deadline: &Deadline) -> Result<Option<Window>> {
-    // An empty window takes a new id when it reloads, so it is known by its lack of folders.
+fn successor(former: &Window, before: &[Seen], deadline: &Deadline) -> Result<Option<Window>> {
     let follows = |now: &Window| {
-        let same =
-            now.id == former.id || (now.session().is_none() && now.project == former.project);
-        same && now.entry.is_some() && now.entry != former.entry
+        // An empty window takes a new id when it reloads.
+        let is_renamed = former.project.paths.is_empty()
+            && now.project.paths.is_empty()
+            && before.iter().all(|seen| seen.window.id != now.id);
+        let is_new = now.entry.is_some() && now.entry != former.entry;
+        is_new && now.session().is_none() && (now.id == former.id || is_renamed)
     };
     loop {
-        let mut windows = registry::read()?;
-        let is_registered = windows.iter().any(|now| now.id == former.id);
-        windows.retain(|now| follows(now) && (now.id == former.id || !is_registered));
-        if !windows.is_empty() || deadline.has_passed() {
-            return Ok(windows.pop());
+        let found = registry::read()?.into_iter().find(follows);
+        if found.is_some() || deadline.has_passed() {
+            return Ok(found);
         }
         deadline.pause(REGISTRY_CHECK)?;
     }

@@ -11,8 +11,6 @@ use crate::deadline::Deadline;
 use crate::windows::{Window, registry, sandbox};
 
 const CONNECT_TIME: Duration = Duration::from_secs(2);
-/// A running window starts an extension a few seconds after it has been installed.
-const ACTIVATION_TIME: Duration = Duration::from_secs(8);
 pub const REGISTRY_CHECK: Duration = Duration::from_millis(20);
 
 #[derive(Debug, PartialEq)]
@@ -90,9 +88,9 @@ pub fn check_sandbox(windows: &[Seen]) -> Result<()> {
     if windows.iter().any(Seen::is_running) { Ok(()) } else { sandbox::check() }
 }
 
-/// Gives an open window the time to start an extension that has just been installed.
-pub fn await_any_window() -> Result<()> {
-    let deadline = Deadline::after(ACTIVATION_TIME);
+/// Gives a window that we do not know of yet some time to register.
+pub fn await_any_window(time: Duration) -> Result<()> {
+    let deadline = Deadline::after(time);
     let is_editor = |window: &Window| window.entry.is_some() && window.session().is_none();
     while !deadline.has_passed() && !registry::read()?.iter().any(is_editor) {
         deadline.pause(REGISTRY_CHECK)?;

@@ -48,7 +48,7 @@ pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Re
         return Ok(Choice::Session(name));
     }
 
-    let mut windows = registry::read()?;
+    let (mut closed, mut windows) = (registry::just_closed(), registry::read()?);
     let query = Query {
         asked,
         folder: folder.map(files::comparable),
@@ -56,6 +56,10 @@ pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Re
         has_cursor: windows.iter().any(|window| window.session().is_none())
             || setup::cursor_is_installed(),
     };
+    while is_for_closed_window(&windows, &closed, &query) {
+        std::thread::sleep(REVIVAL_CHECK);
+        (closed, windows) = (registry::just_closed(), registry::read()?);
+    }
     match routing::route(&windows, &query) {
         Ok(Choice::Window(_, ChosenBy::OnlyLiveWindow)) | Err(_) => {
             probe(&mut windows, client);
@@ -68,6 +72,15 @@ pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Re
         }
         choice => choice,
     }
+}
+
+/// Such a command waits until the window is back or proves to be closed, rather than go to another.
+fn is_for_closed_window(windows: &[Window], closed: &[Window], query: &Query) -> bool {
+    !closed.is_empty()
+        && matches!(
+            routing::route(&[windows, closed].concat(), query),
+            Ok(Choice::Window(window, _)) if closed.contains(&window)
+        )
 }
 
 /// A name is never tried as a path: from inside project A, `B` would then mean `A/B`, and so A.

@@ -5,6 +5,7 @@
 //! Writers hold a lock on a third file and replace the others whole, so readers need no lock.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -16,6 +17,10 @@ use crate::files;
 const INSTANCES: &str = "instances.json";
 const PROJECTS: &str = "projects.json";
 const FORMAT: u32 = 1;
+/// In a project's record: when its window closed, in seconds since 1970.
+const CLOSED_AT: &str = "closedAt";
+/// To its extension a reload looks like closing, so for this long a closed window may yet be back.
+const RELOAD_SECONDS: u64 = 8;
 
 /// Records stay as JSON, so one that we cannot read is kept for whoever wrote it.
 type Records = Map<String, Value>;
@@ -35,12 +40,30 @@ pub fn read() -> Result<Vec<Window>> {
     let projects = load(PROJECTS).unwrap_or_default();
     let mut windows: Vec<Window> =
         instances.iter().filter_map(parse).filter(|window| window.entry.is_some()).collect();
-    for remembered in projects.iter().filter_map(parse) {
+    for remembered in projects.iter().filter(|(_, record)| !is_closed(record)).filter_map(parse) {
         if !windows.iter().any(|window| window.id == remembered.id) {
             windows.push(remembered);
         }
     }
     Ok(windows)
+}
+
+/// The windows that have only just closed, or are reloading.
+pub fn just_closed() -> Vec<Window> {
+    let projects = load(PROJECTS).unwrap_or_default();
+    projects.iter().filter(|(_, record)| may_be_reloading(record)).filter_map(parse).collect()
+}
+
+fn is_closed(record: &Value) -> bool {
+    record.get(CLOSED_AT).is_some()
+}
+
+fn may_be_reloading(record: &Value) -> bool {
+    record[CLOSED_AT].as_u64().is_some_and(|at| at.abs_diff(now()) < RELOAD_SECONDS)
+}
+
+fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
 pub fn find(id: &str) -> Result<Option<Window>> {
@@ -67,7 +90,7 @@ pub fn supersede(opened: &Window) -> Result<()> {
         projects.retain(|id, record| {
             let covered =
                 parse((id, record)).is_none_or(|old| old.project.paths.iter().all(inside));
-            instances.contains_key(id) || !covered
+            instances.contains_key(id) || !covered || may_be_reloading(record)
         });
     })
 }
@@ -86,8 +109,11 @@ pub fn remove(window: &Window) -> Result<()> {
 pub fn forget(window: &Window) -> Result<()> {
     update(|instances, projects| {
         take_entry(instances, window);
-        if !instances.contains_key(&window.id) {
-            projects.remove(&window.id);
+        projects.retain(|_, record| !is_closed(record) || may_be_reloading(record));
+        if !instances.contains_key(&window.id)
+            && let Some(Value::Object(record)) = projects.get_mut(&window.id)
+        {
+            record.insert(CLOSED_AT.to_owned(), now().into());
         }
     })
 }

@@ -81,9 +81,10 @@ function neverTwice(host) {
 }
 
 function limits(host) {
-  test('another owner’s tab is neither listed nor reached for', async () => {
+  test('owned and headless tabs are neither listed nor reached for', async () => {
     await host.open(COUNTER);
     const theirs = await host.window.openTab({ owner: 'agent-chat', inactive: true });
+    await host.window.openTab({ headless: true });
     assert.equal((await host.json('tabs')).length, 1);
     for (const words of [
       ['--tab', theirs.id, 'screenshot'],

@@ -11,7 +11,8 @@ const NO_POLICY = ['ensureNavigationAllowed', 'ensurePageOriginAllowed'];
 const STRICT = {
   'content-security-policy': "script-src 'none'; require-trusted-types-for 'script'",
 };
-const ASKS = `<button onclick="console.error('asked'), document.title = confirm('Sure?')">Ask</button>`;
+const ASKS = `<script>console.error('early'); console.warn('mild')</script>
+  <button onclick="console.error('asked'), document.title = confirm('Sure?')">Ask</button>`;
 
 /** Unknowns that do not bear on one another share a row. */
 const BUILDS = {
@@ -54,7 +55,9 @@ async function everydayWork({ shell, site }) {
   await shell.ok('open', `${url}#part`);
   assert.match(await shell.ok('click', 'button'), /Sure\?/);
   assert.equal(await shell.ok('title'), 'false\n');
-  assert.match(await shell.ok('errors'), /asked/);
+  const errors = await shell.ok('errors');
+  assert.match(errors, /early[^]*asked/);
+  assert.doesNotMatch(errors, /mild/);
   assert.match((await shell.error('eval', 'null.x')).message, /TypeError/);
 }
 

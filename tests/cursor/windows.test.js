@@ -90,13 +90,17 @@ describe('two windows', () => {
     await shop.ready();
   });
 
-  test('a window that closes in good order is forgotten', async () => {
-    const { pid } = shop.bridge;
+  test('a command sent while its window reloads waits for it, and goes to no other', async () => {
     await shop.close();
-    assert.ok(!isRunning(pid));
-    const { stdout, stderr } = await shop.shell.run('title');
-    assert.equal(stdout, 'Welcome\n');
-    assert.match(stderr, /only live window: Bob's/);
+    blog.calls = [];
+    const title = shop.shell.ok('title');
+    await blog.shell.ok('windows');
+    await shop.reload();
+    assert.equal(await title, 'Ours\n');
+    assert.deepEqual(
+      blog.calls.filter(call => call.name !== 'listTabs'),
+      [],
+    );
   });
 
   test('an empty window is served too', async () => {

@@ -23,8 +23,6 @@ async function summary(shell, ...words) {
 function freshCursor(t) {
   const cursor = new SimulatedCursor();
   t.after(() => cursor.stop());
-  // Whatever `cursor` the developer has stays out of it.
-  cursor.machine.env.PATH = path.dirname(programFile(cursor));
   return cursor;
 }
 
@@ -32,7 +30,10 @@ test('setup installs privately, prints the MCP lines, and is safe to repeat', as
   const cursor = freshCursor(t);
   const { shell, home, state } = cursor.machine;
   cursor.machine.folder('home/.claude');
-  assert.match(await shell.ok('setup'), /claude mcp add .* mcp\n/);
+  assert.match(
+    await shell.with({ env: { CURSOR_BROWSER_CURSOR: undefined } }).ok('setup'),
+    /claude mcp add .* mcp\n/,
+  );
   assert.deepEqual(
     listed(cursor).map(entry => entry.identifier.id),
     ['local.cursor-browser-cli'],
@@ -83,6 +84,8 @@ test('without Cursor’s program, setup says what to do', async t => {
   fs.rmSync(programFile(cursor));
   assert.match(await shell.ok('setup'), /Cursor was not found/);
   await shell.ok('ensure');
+  const noBrowser = shell.with({ env: { CURSOR_BROWSER_BROWSER: '/nowhere/chrome' } });
+  assert.deepEqual(await summary(noBrowser, 'doctor'), ['cursor note', 'browser problem']);
 
   cursor.machine.folder('home/.cursor/extensions');
   const { next } = await shell.error('setup');

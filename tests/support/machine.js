@@ -91,6 +91,8 @@ export class Machine {
       HOME: this.home,
       TMPDIR: this.folder('tmp'),
       PATH: this.folder('bin') + path.delimiter + process.env.PATH,
+      // The developer's own Cursor stays out of it, whether or not a stand-in is put here.
+      CURSOR_BROWSER_CURSOR: path.join(this.root, 'bin', 'cursor'),
       ...env,
     };
     this.shell = new Shell({ env: this.env, cwd: this.folder('elsewhere') });

@@ -93,25 +93,6 @@ impl CursorHost {
         self.execute(tab, command, args).map(|answer| refusals::unless_failed(answer?))
     }
 
-    /// The tabs, the person's current one first and headless ones last.
-    fn listing(&self, deadline: &Deadline) -> Result<Listing> {
-        // The commands may have been registered after the extension started.
-        if !self.has(commands::LIST_TABS) {
-            let listed = self.link.ask("", Question::Commands).wait(deadline)?;
-            *lock(&self.commands) = serde_json::from_value(listed).map_err(Error::internal)?;
-        }
-        let listed = self.execute("", commands::LIST_TABS, json!([])).wait(deadline)?;
-        let mut listing: Listing = serde_json::from_value(listed).map_err(|cause| {
-            refusals::thrown(format!("Cursor lists its tabs in a way that is not known: {cause}"))
-        })?;
-        listing.tabs.sort_by_key(|tab| {
-            let differs = |other: &Option<String>| other.as_ref() != Some(tab);
-            let headless = listing.headless_tabs.contains(tab);
-            (headless, differs(&listing.active_tab), differs(&listing.last_interacted_tab))
-        });
-        Ok(listing)
-    }
-
     fn is_ready(&self, tab: &str, deadline: &Deadline) -> Result<bool> {
         let listed = self.tabs(&deadline.renewed(deadline.remaining() + NEW_TAB_ANSWER))?;
         let answers =
@@ -142,12 +123,22 @@ impl Host for CursorHost {
     }
 
     fn tabs(&self, deadline: &Deadline) -> Result<Vec<String>> {
-        Ok(self.listing(deadline)?.tabs)
-    }
-
-    fn default_tab(&self, deadline: &Deadline) -> Result<Option<String>> {
-        let Listing { tabs, headless_tabs, .. } = self.listing(deadline)?;
-        Ok(tabs.into_iter().find(|tab| !headless_tabs.contains(tab)))
+        // The commands may have been registered after the extension started.
+        if !self.has(commands::LIST_TABS) {
+            let listed = self.link.ask("", Question::Commands).wait(deadline)?;
+            *lock(&self.commands) = serde_json::from_value(listed).map_err(Error::internal)?;
+        }
+        let listed = self.execute("", commands::LIST_TABS, json!([])).wait(deadline)?;
+        let Listing { mut tabs, active_tab, last_interacted_tab, headless_tabs } =
+            serde_json::from_value(listed).map_err(|cause| {
+                refusals::thrown(format!("Cursor lists its tabs in an unknown way: {cause}"))
+            })?;
+        // The person cannot watch a headless tab, and closing one raises a modal prompt.
+        tabs.retain(|tab| !headless_tabs.contains(tab));
+        tabs.sort_by_key(|tab| {
+            [&active_tab, &last_interacted_tab].map(|it| it.as_ref() != Some(tab))
+        });
+        Ok(tabs)
     }
 
     fn tab_facts(&self, tab: &str, deadline: &Deadline) -> Result<TabFacts> {
