@@ -91,7 +91,10 @@ fn parse_lines(text: &str) -> Result<Vec<Written>> {
             match words::split(&step) {
                 Ok(words) => break words,
                 Err(error) => {
-                    step.push('\n');
+                    match step.strip_suffix('\\').map(words::split) {
+                        Some(Ok(_)) => _ = step.pop(),
+                        _ => step.push('\n'),
+                    }
                     step.push_str(more.next().ok_or_else(|| error.within(&place))?.0);
                 }
             }
