@@ -36,16 +36,19 @@ export async function prepareDrag(call, { from, to }) {
   const point = await aimAtEnabled(call, source);
   const perform = async () => {
     const place = () => [source.parentNode, source.nextSibling];
-    const [before, seen] = [place(), new Map()];
+    const before = place();
+    /** @type {Map<string, Event>} */
+    const seen = new Map();
+    const isNative = () => seen.get('dragstart')?.defaultPrevented === false;
     const frames = [...new Set([source, destination].map(windowOf))];
     await listening(
       frames,
       ['dragstart', 'drop'],
       event => seen.set(event.type, event),
-      () => carry(call, source, destination, point),
+      () => carry(call, { source, destination, isNative }, point),
     );
     const stayed = place().every((node, at) => node === before[at]);
-    if (seen.get('dragstart')?.defaultPrevented === false && !seen.has('drop') && stayed) {
+    if (isNative() && !seen.has('drop') && stayed) {
       const parts = [describe(destination), ' did not accept the drop'];
       throw new PageError(
         'rejected',
@@ -60,11 +63,10 @@ export async function prepareDrag(call, { from, to }) {
 
 /**
  * @param {Call} call
- * @param {Element} source
- * @param {Element} destination
+ * @param {{ source: Element, destination: Element, isNative: () => boolean }} drag
  * @param {Point} aimed
  */
-async function carry(call, source, destination, aimed) {
+async function carry(call, { source, destination, isNative }, aimed) {
   const mouse = mouseFor(call);
   // Measured before the lift, since a list then closes the gap and a ghost follows the pointer.
   let end = findSpot(destination).point;
@@ -82,7 +84,9 @@ async function carry(call, source, destination, aimed) {
     end ??= await scrollTo(call, destination);
     const start = at;
     const goal = source.matches('input,[role=slider]') ? end : justPast(start, end);
-    for (let step = 1; step <= STEPS; step++) await moveTo(between(start, goal, step / STEPS));
+    // In HTML drag and drop every item on the way would react, and then be deaf while it slides.
+    const steps = isNative() ? 1 : STEPS;
+    for (let step = 1; step <= steps; step++) await moveTo(between(start, goal, step / steps));
     // A list ignores the pointer while its items slide, so it is asked once more when they rest.
     for (let frame = 0; frame < MOST_SLIDING_FRAMES; frame++) {
       if (await isStill(call, destination)) break;
