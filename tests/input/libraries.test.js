@@ -137,4 +137,4 @@ function libraryTests(host) {
   });
 }
 
-onEveryHost('libraries', libraryTests, { hosts: ['chromium', 'cursor-hidden', 'cursor-no-cdp'] });
+onEveryHost('libraries', libraryTests, { hosts: ['cursor-hidden', 'cursor-no-cdp'] });

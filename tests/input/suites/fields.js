@@ -59,6 +59,18 @@ export function fieldTests(host) {
     );
   });
 
+  test('typing stops when the focus goes to a button, and follows a field that is redrawn', async () => {
+    await open(
+      host,
+      `<input id=f oninput="b.focus()"><button id=b onclick="log.push('pressed')">Delete</button>
+      <p id=p><input id=twin></p><script>p.oninput = ({ target: { value } }) => {
+        p.innerHTML = '<input id=twin>'; twin.value = value; twin.focus(); }</script>`,
+    );
+    await expectError(host, ['type', '#f', 'a b'], 'rejected', /lost the focus/);
+    await host.ok('type', '#twin', 'abc');
+    assert.deepEqual(await host.eval('[log, twin.value]'), [[], 'abc']);
+  });
+
   test('long text takes a bounded number of edits', async () => {
     await open(
       host,

@@ -60,6 +60,17 @@ export function holdsText(element) {
   return isTextControl(element) || isRichText(element);
 }
 
+/**
+ * Older code editors take keys through a text area that is out of sight and holds a scrap at most.
+ * @param {Element} field
+ */
+export function isEditorProxy(field) {
+  if (!isTag(field, 'textarea')) return false;
+  return (
+    field.parentElement?.clientHeight === 0 || field.offsetWidth < 20 || field.offsetHeight < 4
+  );
+}
+
 /** @param {Element} element */
 export function isEditable(element) {
   return isTextControl(element) ? !element.readOnly : isRichText(element);

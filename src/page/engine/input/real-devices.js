@@ -96,7 +96,7 @@ function onDevice({ x, y }) {
  * @param {Call} call
  * @param {object[]} input
  * @param {{ near: Element | undefined, types: string[], guard: Guard }} watch The first event of
- *   these types decides for all of them.
+ *   these types is judged, as is each further key. One refusal stops all the rest.
  * @returns {Promise<boolean>} False if the page was kept from seeing the input.
  */
 async function sendGuarded(call, input, { near, types, guard }) {
@@ -106,7 +106,9 @@ async function sendGuarded(call, input, { near, types, guard }) {
   /** @param {Event} event */
   const check = event => {
     if (!event.isTrusted) return;
-    allowed ??= guard(innerTarget(event));
+    if (allowed === undefined || (allowed && event.type === 'keydown')) {
+      allowed = guard(innerTarget(event));
+    }
     if (allowed) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -81,7 +81,7 @@ interface Mouse {
 }
 
 interface Keyboard {
-  /** A string is entered in one piece, as an input method would. The guard judges the first. */
+  /** A string is entered in one piece, as an input method would. The guard judges each key. */
   send(input: (Stroke | string)[], guard: Guard): Promise<boolean>;
 }
 

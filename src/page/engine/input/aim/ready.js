@@ -10,7 +10,7 @@ import { windowOf } from '../events.js';
 import { topModal } from '../top-layer.js';
 import { isStill } from './motion.js';
 import { ScrollPositions } from './scrollers.js';
-import { findSpot, surfacesOf } from './spot.js';
+import { findSpot, layersOver, surfacesOf } from './spot.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
@@ -44,7 +44,7 @@ export function requireEnabled(element) {
   throw new NotReady(
     'disabled',
     [describe(disabled), ' is disabled'],
-    'do what enables it first; a snapshot shows the state of the form',
+    'do what enables it first; a field that was just filled may have to be left (`press Tab`)',
   );
 }
 
@@ -92,7 +92,8 @@ async function aimInDocument(call, element) {
   requireVisible(element);
   if (!(await isStill(call, element))) throw keepsMoving(element);
   const inPlace = findSpot(element);
-  if (inPlace.point && inPlace.central) return inPlace.point;
+  const isUnderBar = inPlace.cover && positionedLayer(layersOver(element, inPlace.cover));
+  if (inPlace.point && !isUnderBar) return inPlace.point;
 
   requireNotInert(element);
   const positions = new ScrollPositions(element);
@@ -147,7 +148,7 @@ export async function whenReady(call, check, patienceMs = STEP_PATIENCE_MS) {
 /** @param {Element} element */
 function scrollClear(element) {
   /** @type {ReturnType<typeof findSpot>} */
-  let best = { point: null, central: false, cover: null };
+  let best = { point: null, cover: null };
   for (const block of ALIGNMENTS) {
     const image = isTag(element, 'area') ? imageOfArea(element) : null;
     const surface = image ?? surfacesOf(element).at(-1) ?? element;
@@ -185,8 +186,7 @@ export function unreachable(element, cover) {
  * @param {Element} hit
  */
 function coveredBy(element, hit) {
-  const shared = ancestry(element);
-  const layers = ancestry(hit).filter(link => !shared.includes(link));
+  const layers = layersOver(element, hit);
   const overlay = 'dialog,[role=dialog],[role=alertdialog],[role=menu],[role=listbox],[popover]';
   const inside = [...(layers.at(-1)?.querySelectorAll(overlay) ?? [])];
   const named = layers.find(link => link.matches(overlay)) ?? inside.find(isVisible);

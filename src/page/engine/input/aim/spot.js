@@ -55,8 +55,8 @@ export function reaches(element, hit) {
 
 /**
  * @param {Element} element
- * @returns {{ point: Point | null, central: boolean, cover: Element | null }} `central` is false
- *   when only an edge can be reached, and `cover` is what the pointer meets instead.
+ * @returns {{ point: Point | null, cover: Element | null }} `cover` is the first thing that the
+ *   pointer met instead, even if another part can be reached.
  */
 export function findSpot(element) {
   /** @type {Point | null} */
@@ -71,12 +71,22 @@ export function findSpot(element) {
         if (!hit) continue;
         if (!reaches(element, hit)) cover ??= hit;
         else if (isOtherControl(hit, surface)) onInnerControl ??= point;
-        else return { point, central: !cover, cover };
+        else return { point, cover };
       }
     }
   }
   // An element that is all one control stands for it, but not where a cover leaves only that.
-  return { point: cover ? null : onInnerControl, central: !cover, cover };
+  return { point: cover ? null : onInnerControl, cover };
+}
+
+/**
+ * @param {Element} element
+ * @param {Element} cover
+ * @returns {Element[]} The cover and those of its ancestors that the element is not in.
+ */
+export function layersOver(element, cover) {
+  const shared = ancestry(element);
+  return ancestry(cover).filter(link => !shared.includes(link));
 }
 
 /**
@@ -158,8 +168,7 @@ function decorates(hit, control) {
   if (isDrawnByOthers(control)) return true;
   // Bare text laid over a field is its placeholder; anything else is there to keep people out.
   const view = windowOf(hit);
-  const shared = ancestry(control);
-  const layers = ancestry(hit).filter(link => !shared.includes(link));
+  const layers = layersOver(control, hit);
   return (
     layers.length > 0 &&
     hit.textContent.trim() !== '' &&

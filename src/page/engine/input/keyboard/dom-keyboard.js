@@ -86,10 +86,12 @@ const KEYPRESS = [
 /** @type {Keyboard} */
 export const domKeyboard = {
   async send(input, guard) {
-    if (!guard(keyTarget())) return false;
     for (const [at, item] of input.entries()) {
-      // Editors and masks do part of their work in a task, which must not fall behind the keys.
-      if (at > 0 && (typeof item === 'string' || item.down)) await nextTask();
+      if (typeof item === 'string' || item.down) {
+        // Editors and masks do part of their work in a task, which must not fall behind the keys.
+        if (at > 0) await nextTask();
+        if (!guard(keyTarget())) return false;
+      }
       if (typeof item === 'string') await insertText(keyTarget(), item);
       else await (item.down ? keyDown(item) : keyUp(item));
     }

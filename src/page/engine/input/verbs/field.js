@@ -1,7 +1,7 @@
 // From what the caller named to the control that is meant, and giving that control the focus.
 
 import { isTag } from '../../dom.js';
-import { PageError } from '../../errors.js';
+import { NotReady, PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { resolveTarget } from '../../see/targets.js';
 import { isShown } from '../../see/visibility.js';
@@ -70,4 +70,10 @@ export async function prepareFocus(call, { target }) {
  */
 export function rejected(element, what, next) {
   return new PageError('rejected', [describe(element), ` ${what}`], next);
+}
+
+/** @param {Element} field */
+export function readOnly(field) {
+  const parts = [describe(field), ' is read-only'];
+  return new NotReady('disabled', parts, 'click it if it opens a picker');
 }

@@ -1,14 +1,14 @@
 // Fields whose value a person picks rather than types: dates, times, sliders and colours.
 
 import { nextTask } from '../../call.js';
-import { NotReady, PageError } from '../../errors.js';
+import { PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { keyboardFor } from '../devices.js';
 import { ancestry, isInput, setValue } from '../elements.js';
 import { fireValueChange } from '../events.js';
 import { chordStrokes } from '../keyboard/keys.js';
 import { sliderLimits } from '../keyboard/widgets.js';
-import { takeFocus } from './field.js';
+import { readOnly, takeFocus } from './field.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
@@ -39,13 +39,7 @@ export function isPicker(element) {
  * @returns {() => Promise<Notes>}
  */
 export function preparePick(field, text) {
-  if (field.readOnly) {
-    throw new NotReady(
-      'disabled',
-      [describe(field), ' is read-only'],
-      'click it if it opens a picker',
-    );
-  }
+  if (field.readOnly) throw readOnly(field);
   const value = validValue(field, text.trim());
   return async () => {
     await takeFocus(field);
