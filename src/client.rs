@@ -1,11 +1,11 @@
 //! The one HTTP request to a bridge.
 
-use std::io::ErrorKind;
+use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::command::{Answer, Code, Error, Request, Result};
+use crate::command::{Answer, Code, Effect, Error, Request, Result};
 
 const CONNECT_TIME: Duration = Duration::from_secs(2);
 const LARGEST_REPLY: u64 = 1 << 30;
@@ -53,24 +53,37 @@ impl Client {
         port: u16,
         token: &str,
         request: &Request,
+        effect: Effect,
         patience: Duration,
     ) -> std::result::Result<Result<Answer>, Fault> {
         let body = serde_json::to_vec(request).map_err(|e| Fault::Refused(Error::internal(e)))?;
-        let (status, reply) = self
+        let mut post = self
             .agent
             .post(format!("http://127.0.0.1:{port}/command"))
             .header("authorization", format!("Bearer {token}"))
+            .header("content-length", body.len());
+        // The system accepts connections for a bridge that is stuck or has just been killed. What
+        // must not run twice is held back until the bridge asks for it; until then it cannot run.
+        if effect != Effect::Reads {
+            post = post.header("expect", "100-continue");
+        }
+        let mut body = Cursor::new(body);
+        let (status, reply) = post
             .config()
+            .timeout_await_100(Some(patience))
             .timeout_send_body(Some(patience))
             .timeout_recv_response(Some(patience))
             .timeout_recv_body(Some(patience))
             .build()
-            .send(&body)
+            .send(ureq::SendBody::from_reader(&mut body))
             .and_then(|mut response| {
                 let reply = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?;
                 Ok((response.status().as_u16(), reply))
             })
-            .map_err(|cause| self.classify(cause))?;
+            .map_err(|cause| match self.classify(cause) {
+                Fault::Unanswered(_) if body.position() == 0 => Fault::Absent,
+                fault => fault,
+            })?;
         match (status, serde_json::from_slice::<Result<Answer>>(&reply)) {
             (200, Ok(answer)) => Ok(answer),
             (200, Err(cause)) => Err(Fault::Unanswered(Error::new(

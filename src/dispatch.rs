@@ -62,7 +62,8 @@ impl Caller {
     }
 
     pub fn deliver_to(&self, window: &Window, request: &Request, effect: Effect) -> Result<Answer> {
-        let send = |window: &Window| window.send(&self.client, request, request.longest_time());
+        let send =
+            |window: &Window| window.send(&self.client, request, effect, request.longest_time());
         let outcome = match send(window) {
             Err(Fault::Absent) => send(&revive(window, request)?),
             Err(Fault::Unanswered(error))

@@ -42,6 +42,8 @@ pub struct Guard {
 pub struct Admitted {
     head_length: usize,
     body_length: usize,
+    /// The client sends its body only when asked to.
+    holds_back: bool,
 }
 
 impl Guard {
@@ -82,7 +84,10 @@ impl Guard {
             Some(length) if length > LARGEST_BODY => {
                 Err(Refusal::new(413, format!("the request is over {LARGEST_BODY} bytes")))
             }
-            Some(body_length) => Ok(Some(Admitted { head_length, body_length })),
+            Some(body_length) => {
+                let holds_back = values("expect") == [b"100-continue"];
+                Ok(Some(Admitted { head_length, body_length, holds_back }))
+            }
         }
     }
 
@@ -101,15 +106,19 @@ impl Guard {
     }
 
     /// The body of the request on this connection, if it may come in.
-    pub fn receive(&self, stream: &TcpStream) -> std::result::Result<Vec<u8>, Refusal> {
+    pub fn receive(&self, mut stream: &TcpStream) -> std::result::Result<Vec<u8>, Refusal> {
         let deadline = Deadline::after(SENDING_TIME);
         let mut received = Vec::new();
-        let Admitted { head_length, body_length } = loop {
+        let Admitted { head_length, body_length, holds_back } = loop {
             read_more(stream, &mut received, &deadline)?;
             if let Some(admitted) = self.inspect(&received)? {
                 break admitted;
             }
         };
+        if holds_back {
+            // If this fails, so does the read below.
+            let _ = stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
+        }
         received.drain(..head_length);
         while received.len() < body_length {
             read_more(stream, &mut received, &deadline)?;

@@ -7,7 +7,7 @@ use super::folder::Session;
 use super::plan::{Plan, Record};
 use crate::client::Client;
 use crate::command::standalone::{self, Display};
-use crate::command::{Code, Command, Error, Options, Request, Result};
+use crate::command::{Code, Command, Effect, Error, Options, Request, Result};
 use crate::deadline::Deadline;
 use crate::windows::{self, Window, registry};
 
@@ -100,7 +100,7 @@ impl Turn<'_> {
         let command = Command::Standalone(standalone::Command::Stop);
         let request = Request { command, options: Options::default() };
         // The bridge may be gone before its answer is out, so its lock is what tells.
-        if window.send(client, &request, STOP_REQUEST_TIME).is_err() {
+        if window.send(client, &request, Effect::Changes, STOP_REQUEST_TIME).is_err() {
             windows::sandbox::check()?;
         }
         let deadline = Deadline::after(STOP_TIME);

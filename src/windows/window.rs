@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::client::{Client, Fault};
 use crate::command::route::{self, WindowSummary};
-use crate::command::{Answer, Command, Options, Request, Result};
+use crate::command::{Answer, Command, Effect, Options, Request, Result};
 
 pub(super) const SESSION_PREFIX: &str = "session:";
 
@@ -75,11 +75,12 @@ impl Window {
         &self,
         client: &Client,
         request: &Request,
+        effect: Effect,
         patience: Duration,
     ) -> std::result::Result<Result<Answer>, Fault> {
         match &self.entry {
             Some(Entry { port, token: Some(token), .. }) => {
-                client.send(*port, token, request, patience)
+                client.send(*port, token, request, effect, patience)
             }
             _ => Err(Fault::Absent),
         }
@@ -88,7 +89,8 @@ impl Window {
     /// Asks the bridge whether it and the workbench or browser behind it answer.
     pub fn health(&self, client: &Client) -> std::result::Result<Result<Answer>, Fault> {
         let command = Command::Route(route::Command::Health);
-        self.send(client, &Request { command, options: Options::default() }, PROBE_TIME)
+        let request = Request { command, options: Options::default() };
+        self.send(client, &request, Effect::Reads, PROBE_TIME)
     }
 
     pub fn answers(&self, client: &Client) -> bool {

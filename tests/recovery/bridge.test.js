@@ -36,6 +36,15 @@ describe('recovery', { concurrency: 4 }, () => {
     assert.ok(!isRunning(pid));
   });
 
+  test('a change sent to a bridge that never takes it goes to the next bridge, once', async t => {
+    const { window } = await oneWindow(t);
+    const tab = await window.openTab();
+    window.killBridge('SIGSTOP');
+    await window.shell.ok('lock');
+    assert.ok(tab.locked);
+    assert.equal(window.calls.filter(call => call.name === 'setLocked').length, 1);
+  });
+
   test('commands from a lost window go nowhere else, and recover prunes its entry', async t => {
     const { cursor, window: lost } = await oneWindow(t);
     await loseWindow(lost);

@@ -4,7 +4,6 @@ import { fork } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
-import { isRunning } from '../processes.js';
 import { until } from '../wait.js';
 import { Workbench } from './workbench.js';
 
@@ -57,7 +56,12 @@ export class Window extends Workbench {
   /** Kills the bridge and returns its registry entry. Does nothing if none is up. */
   killBridge(signal = 'SIGKILL') {
     const { bridge } = this;
-    if (bridge && isRunning(bridge.pid)) process.kill(bridge.pid, signal);
+    try {
+      if (bridge) process.kill(bridge.pid, signal);
+    } catch (error) {
+      // The entry of a bridge that has just been killed stays until the next one registers.
+      if (error.code !== 'ESRCH') throw error;
+    }
     return bridge;
   }
 
