@@ -1,5 +1,6 @@
 //! What a tool call may take from this machine. The server runs outside the agent's sandbox, so
-//! that is less than a shell has: files in the workspace and the temp folder, and nothing else.
+//! that is less than a shell has: files in the workspace and the temp folder, and the variables
+//! that were set aside for it.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};

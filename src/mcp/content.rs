@@ -10,6 +10,8 @@ use crate::render;
 
 /// Bare values have no budget, and clients hang up on a message of 10 MiB.
 const LONGEST_TEXT: usize = 1 << 20;
+/// A batch may take any number of screenshots, each of up to 1.3 MB.
+const MOST_IMAGES: usize = 4;
 
 pub fn answer(Answer { mut reply, notes }: Answer, budget: Budget) -> Result<Value> {
     let failure = reply.failure();
@@ -18,7 +20,12 @@ pub fn answer(Answer { mut reply, notes }: Answer, budget: Budget) -> Result<Val
     if !notes.is_empty() {
         blocks.push(text_block(render::harmless(&notes.join("\n")).into_owned()));
     }
-    blocks.extend(reply.screenshots().into_iter().map(image_block));
+    let shots = reply.screenshots();
+    let left_out = shots.len().saturating_sub(MOST_IMAGES);
+    if left_out > 0 {
+        blocks.push(text_block(format!("only the last {MOST_IMAGES} screenshots are attached")));
+    }
+    blocks.extend(shots.into_iter().skip(left_out).map(image_block));
     Ok(result(blocks, failure.is_some()))
 }
 

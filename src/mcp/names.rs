@@ -73,16 +73,22 @@ pub fn find(spec: &Spec, argument: &str) -> Option<&'static Param> {
         })
 }
 
-/// Playwright's arguments that need more than another name.
+/// Arguments that need more than another name: Playwright's, and JSON given as itself.
 pub fn translate(spec: &Spec, name: &str, value: &Value) -> Option<(String, Value)> {
     let (name, value) = match (spec.name, name, value) {
-        // It describes the target to the person who approves the call.
+        // Playwright's description of the target, for the person who approves the call.
         (_, "element", _) => return None,
         ("eval", "function", Value::String(source)) => {
             ("script", format!("({}\n)()", source.trim_end().trim_end_matches(';')).into())
         }
         ("wait", "time", Value::Number(seconds)) => {
             ("selector", ((seconds.as_f64()? * 1000.0) as u64).into())
+        }
+        ("batch", "steps", Value::Array(steps)) if steps.iter().any(Value::is_array) => {
+            (name, value.to_string().into())
+        }
+        ("run", "controls" | "policy", Value::Array(_) | Value::Object(_)) => {
+            (name, value.to_string().into())
         }
         _ => (name, value.clone()),
     };

@@ -175,6 +175,7 @@ test('a wrong argument is a result that says how to correct it', async t => {
     ['title', { workspace: [] }, /workspace takes a string/],
     ['open', { url: 'file:///notes.txt' }, /\(blocked\)/],
     ['fill', { ref: 'e1', env: 'HOME' }, /unknown argument "env"/],
+    ['run', { goal: 'Look', policy: { clicks: true } }, /unknown field `clicks`/],
     ['command', {}, /command is missing/],
     ['command', { command: "click 'open" }, /quote is not closed/],
     ['command', { command: 'clik e1' }, /did you mean `click`/],
@@ -188,6 +189,7 @@ test('a wrong argument is a result that says how to correct it', async t => {
   ]) {
     assert.match(await error(tool, input), expected);
   }
+  assert.match(await ok('command', { command: 'permissions mode' }), /granular/);
   const help = await ok('command', { command: 'cursor-browser help drag' });
   assert.equal(`${help}\n`, await shell.ok('help', 'drag'));
 });

@@ -87,6 +87,8 @@ async function acting({ ok }) {
   }
   await ok('command', { command: 'check #news' });
   assert.equal(await value('news.checked'), 'true');
+  await ok('batch', { steps: ['uncheck #news', ['fill', '#who', 'A "B"']] });
+  assert.equal(await value('[news.checked, who.value]'), '[false,"A \\"B\\""]');
   await ok('scroll', { y: 300 });
   assert.equal(await value('scrollY'), '300');
   await value("setTimeout(() => say('late'), 100)");
@@ -148,6 +150,9 @@ onEveryHost(
       const height = Number(await ok('evaluate', { script: size }));
       assert.ok(mimeType === 'image/jpeg' && height > 1900 && height <= 2000, `${height}`);
 
+      const { content } = await call('batch', { steps: Array(5).fill('screenshot') });
+      assert.equal(content.filter(block => block.type === 'image').length, 4);
+
       await host.open('<p>Some words to read.</p>'.repeat(200));
       assert.match(await ok('read', { page: 2 }), /\[page 2 of/);
       assert.doesNotMatch(await ok('read', { maxChars: 0 }), /\[page/);
@@ -177,6 +182,10 @@ onEveryHost(
         const refused = /is outside the workspace|could not (find|follow)/;
         assert.match(await error('screenshot', { path: file }), refused);
         assert.match(await error('upload', { selector: '#photo', files: [file] }), refused);
+        assert.match(await error('batch', { steps: [['screenshot', file]] }), refused);
+        assert.match(await error('batch', { file }), refused);
+        assert.match(await error('command', { command: 'site', args: [file] }), refused);
+        assert.match(await error('run', { goal: 'Buy nothing', screenshot: file }), refused);
       }
       assert.deepEqual(fs.readdirSync(outside), ['a.png']);
       assert.equal(fs.readFileSync(path.join(outside, 'a.png'), 'utf8'), 'private');
