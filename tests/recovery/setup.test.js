@@ -142,6 +142,14 @@ test('a window without a bridge program says so, and starts one once it is there
   assert.match(await window.shell.ok('ensure'), /project .* answers/);
 });
 
+test('the bridge turns away a person, and an extension of another protocol', async t => {
+  const { shell } = freshCursor(t).machine;
+  assert.match((await shell.run('serve')).stderr, /for the editor extension to start/);
+  const { code, stderr } = await shell.with({ input: '{"protocol":99}\n' }).run('serve');
+  assert.equal(code, 5);
+  assert.match(stderr, /different versions\nnext: run `cursor-browser ensure --reload`/);
+});
+
 test('doctor names the Agents window and a stale pin', async t => {
   const cursor = await cursorFor(t);
   const env = { CURSOR_BROWSER_CLI_PORT: `${cursor.firstPort}` };

@@ -259,15 +259,8 @@ impl Host for CursorHost {
     }
 
     fn admit_page(&self, url: &str, deadline: &Deadline) -> Result<()> {
-        // The ban holds on builds without the policy's commands too.
-        if url.starts_with("file:") {
-            return Err(refusals::blocked("Cursor does not let tools use file: pages"));
-        }
-        self.admit(
-            commands::ADMIT_PAGE,
-            json!({ "toolName": "cursor-browser", "url": url }),
-            deadline,
-        )
+        let page = json!({ "toolName": "cursor-browser", "url": url });
+        self.admit(commands::ADMIT_PAGE, page, deadline)
     }
 
     fn prompt(&self, message: &str, choices: &[&str]) -> Option<Pending> {
