@@ -16,14 +16,14 @@ pub fn text(reply: &Reply, budget: Budget) -> Result<String> {
              `cursor-browser --session {name} stop`, `--session {name}` is headless and signed in"
         ),
         Reply::Stopped(all) => lines(all.iter().map(stopped), "no session is running"),
-        Reply::Listing(all) => paging::page(&listing(all), budget)?,
+        Reply::Listing(all) => paging::cut(&listing(all), budget),
         Reply::State(_) => return Err(Error::internal("a session's state is not for printing")),
         Reply::Saved(state) => format!("saved {} to {}", contents(state), state.path.display()),
         Reply::Loaded(state) => format!("loaded {} from {}", contents(state), state.path.display()),
         Reply::Deleted(path) => format!("deleted {}", path.display()),
         Reply::Cleared(name) => format!("cleared the cookies and storage of session {name}"),
         Reply::Cookies(all) => {
-            paging::page(&lines(all.iter().map(cookie_row), "no cookies"), budget)?
+            paging::cut(&lines(all.iter().map(cookie_row), "no cookies"), budget)
         }
         Reply::CookieValue(text) | Reply::Done(text) => text.clone(),
         Reply::Pdf(file) => path_of(file),

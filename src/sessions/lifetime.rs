@@ -33,9 +33,12 @@ pub fn reach(name: &str, start: bool) -> Result<Window> {
             return Ok(window);
         }
         let record = Record::read(&session)?;
+        let headless = || turn.start(&record.launch_plan(Display::Headless)?);
         match &record.running {
+            // Nobody is waiting at a sign-in window any more.
+            Some(Plan::Launch { display: Display::SignIn, .. }) => headless(),
             Some(plan) => turn.start(plan),
-            None if start => turn.start(&record.launch_plan(Display::Headless)?),
+            None if start => headless(),
             None => Err(not_running(&session)),
         }
     })

@@ -77,13 +77,17 @@ impl Bridge {
             let writer = scope.spawn(|| record.write(&session));
             (ChromiumHost::start(source, page::RECORDER, keepsakes, &deadline), writer.join())
         });
-        let started = host.map(Arc::new).and_then(|host| {
-            let recorded = recorded.unwrap_or_else(|_| Err(Error::internal("a thread panicked")));
-            let server = recorded
-                .and_then(|()| if has_tab { Ok(()) } else { host.ensure_tab(&deadline) })
-                .and_then(|()| Server::start(host.clone(), identity(&session)));
-            Ok((server.inspect_err(|_| host.close())?, host))
-        });
+        let recorded = recorded.expect("writing a file does not panic");
+        let serve = |host: &Arc<ChromiumHost>| {
+            recorded?;
+            if !has_tab {
+                host.ensure_tab(&deadline)?;
+            }
+            Server::start(host.clone(), identity(&session))
+        };
+        let started = host
+            .map(Arc::new)
+            .and_then(|host| Ok((serve(&host).inspect_err(|_| host.close())?, host)));
         let (server, host) = started.inspect_err(|_| drop(earlier.write(&session)))?;
         Ok(Self { session, host, server, jar, display, idle_limit })
     }
