@@ -48,19 +48,19 @@ async function openTab(chromium, scripts) {
   return tab;
 }
 
+/** Chromium counts from the start of each document. */
 async function threadMs(tab) {
   const { metrics } = await tab.send('Performance.getMetrics');
   return 1000 * metrics.find(({ name }) => name === 'ThreadTime').value;
 }
 
 async function timeLoad(tab, url) {
-  const before = await threadMs(tab);
   await Promise.all([once(tab, 'Page.loadEventFired'), tab.send('Page.navigate', { url })]);
   const { result } = await tab.send('Runtime.evaluate', {
     expression: 'shown',
     awaitPromise: true,
   });
-  return { load: result.value, processor: (await threadMs(tab)) - before };
+  return { load: result.value, processor: await threadMs(tab) };
 }
 
 const median = values => values.toSorted((a, b) => a - b)[values.length >> 1];
