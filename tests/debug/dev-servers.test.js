@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { onEveryHost } from '../support/hosts.js';
+import { until } from '../support/wait.js';
 import { DevServer } from './dev-server.js';
 
 const HEADING = `'Your orders'`;
@@ -18,7 +19,6 @@ function declare(host, name) {
   let server, shell;
   const failure = async (...args) => {
     const { code, stdout } = await shell.run('verify', ...args);
-    if (process.env.SHOW) console.log(stdout);
     assert.equal(code, 1, stdout);
     return stdout;
   };
@@ -45,7 +45,6 @@ function declare(host, name) {
 
   test('`source` gives the line that uses the shared button', async () => {
     const chain = await shell.ok('source', 'Save');
-    if (process.env.SHOW) console.log(chain);
     const [own, use] = [server.lineOf(button, '<button'), server.lineOf(app, '>Save<')];
     includes(chain, `<button> web/${button}:${own}\n<Button> web/${app}:${use}\n`);
     if (name === 'next')
@@ -105,8 +104,8 @@ function declare(host, name) {
 
   test('a server that has gone away is reported', async () => {
     await server.stop();
-    await shell.ok('wait', 100);
-    assert.match((await shell.run('snapshot')).stderr, /dev server has gone away/);
+    const note = await until('a note', async () => (await shell.run('snapshot')).stderr);
+    assert.match(note, /dev server has gone away/);
     includes(await failure(), 'the dev server has gone away');
   });
 
@@ -123,10 +122,7 @@ function declare(host, name) {
 onEveryHost(
   'dev servers',
   host => {
-    const names =
-      host.name === 'cursor' || process.env.ALL
-        ? (process.env.ALL?.split(',') ?? Object.keys(APPS))
-        : ['react'];
+    const names = host.name === 'cursor' ? Object.keys(APPS) : ['react'];
     for (const name of names) describe(name, () => declare(host, name));
   },
   { hosts: ['cursor', 'cursor-no-cdp', 'chromium'] },

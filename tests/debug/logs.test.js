@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { before, test } from 'node:test';
 import { onEveryHost } from '../support/hosts.js';
+import { until } from '../support/wait.js';
 
 const SECRET = 'hunter2-hunter2';
 
@@ -47,6 +48,18 @@ onEveryHost(
       assert.doesNotMatch(await host.ok('logs', '--filter', 'BY WARN', '--clear'), /said by log/);
       assert.match(await host.ok('console'), /^no console messages$/m);
     });
+
+    if (host.isCursor) {
+      test("in a tab that a person opened, Cursor's own list fills in the start", async () => {
+        const url = host.site.page('/theirs', `<script>console.error('early'); console.log('note')</script>Page`);
+        const tab = await host.window.openTab({ url });
+        await until('its script', () => JSON.stringify(tab.logs.console).includes('note'));
+        await host.ok('eval', '--tab', tab.id, `console.warn('later')`);
+        const text = await host.ok('console', '--tab', tab.id);
+        assert.match(text, /^\[incomplete.*\nerror: early\n.*theirs:1.*\nlog: note\nwarning: later\n/);
+        await host.ok('close', tab.id);
+      });
+    }
 
     test('values are described without running getters, and stay text', async () => {
       await host.open('<p>Page');
@@ -135,6 +148,13 @@ onEveryHost(
           await new Promise(done => setTimeout((a, b) => done(a + b), 0, 1, 2))]`);
       assert.deepEqual(seen, ['first', false, 'Ada', 'fetch', 1, true, 'TypeError', 3]);
       await wasClosed;
+      const messages = await inPage(`const failure = body => body.json().catch(String);
+        const response = await fetch('/style.css');
+        await fetch('/api/user?unread');
+        return [await failure(response), await failure(new Response('p { color: teal }')), await failure(response)]`);
+      assert.equal(messages[0], messages[1]);
+      assert.match(messages[2], /already read/);
+      assert.match(await host.ok('network', await requestId('unread')), /body: {"name":"Ada"/);
     });
 
     test('100,000 lines and a 100 MB reply are not kept, and the lists say so', async () => {

@@ -191,6 +191,12 @@ onEveryHost('settling', host => {
     if (host.isCursor) assert.equal(await host.eval(`confirm('A person asks')`), true);
   });
 
+  test('a confirm that the action raises after its reply is dismissed too', async () => {
+    await page(`setTimeout(() => say('Answer ' + confirm('Delete it?')), 1050)`);
+    await click();
+    await host.ok('wait', '--text', 'Answer false');
+  });
+
   test('a navigation gives the new page, with what went wrong on the way', async () => {
     await page(`await fetch('/broken'); location = '/next?delay=700'`);
     const reply = await click();

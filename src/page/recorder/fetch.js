@@ -25,10 +25,13 @@ const LONGEST_COPY_MS = 1000;
 const LARGEST_COPIED = 1_000_000;
 const TEXT = /^$|^text\/|json|xml|urlencoded|javascript/;
 
-const { clone } = Response.prototype;
+const { clone, json, text } = Response.prototype;
+const { parse } = JSON;
 const { read } = ReadableStreamDefaultReader.prototype;
 /** @type {WeakMap<object, RequestRecord>} */
 const records = new WeakMap();
+/** @type {WeakSet<Response>} Whose body has been neither asked for nor copied. */
+const untouched = new WeakSet();
 
 export function recordFetch() {
   wrap(window, 'fetch', (original, self, args) => {
@@ -52,17 +55,61 @@ export function recordFetch() {
       },
     );
   });
+  followBodies();
+}
+
+/** A copy is costly, so a body that the page reads as text or JSON is kept in passing instead. */
+function followBodies() {
   for (const method of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
     wrap(Response.prototype, method, (original, self, args) => {
       const record = records.get(self);
-      const body = apply(original, self, args).then((/** @type {unknown} */ value) => {
-        if (record && method === 'text') keepResponseBody(record, describeBody(value));
-        return value;
-      });
+      const isKept = record && (method === 'json' || method === 'text') && untouched.delete(self);
+      if (!isKept) copyIfUntouched(self);
+      const body = isKept ? readAndKeep(self, method, record) : apply(original, self, args);
       const label = record ? labelOf(record) : 'a response';
       return finishWith(body, currentCause()?.endless ? null : begin('request', label));
     });
   }
+  const body = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(Response.prototype, 'body'));
+  wrap(body, 'get', (original, self, args) => {
+    copyIfUntouched(self);
+    return apply(original, self, args);
+  });
+  Object.defineProperty(Response.prototype, 'body', body);
+}
+
+/**
+ * @param {Response} response
+ * @param {'json' | 'text'} method
+ * @param {RequestRecord} record
+ */
+async function readAndKeep(response, method, record) {
+  const whole = await text.call(response);
+  keepResponseBody(record, describeBody(whole));
+  try {
+    return method === 'json' ? parse(whole) : whole;
+  } catch {
+    // The page gets the browser's own error.
+    return json.call(new Response(whole));
+  }
+}
+
+/**
+ * @param {Response} response
+ * @param {Work | null} [work] Ends when the copy has been read.
+ */
+function copyIfUntouched(response, work) {
+  const record = records.get(response);
+  if (!record || !untouched.delete(response) || response.bodyUsed) return;
+  const { status, headers } = response;
+  const size = Number(headers.get('content-length') ?? NaN);
+  const cut = whyNotCopied(status, headers.get('content-type') ?? '', size);
+  if (cut) keepResponseBody(record, { text: '', cut });
+  if (cut || !response.body) return drop(work);
+  readStart(clone.call(response)).then(body => {
+    keepResponseBody(record, body);
+    drop(work);
+  });
 }
 
 /**
@@ -77,7 +124,7 @@ function describeRequest(input, init) {
       method: String(init?.method ?? base?.method ?? 'GET').toUpperCase(),
       url: base?.url ?? absoluteUrl(input),
       // Reading an iterator would use it up.
-      headers: headers && 'next' in headers ? [] : [...new Headers(headers)],
+      headers: !headers || 'next' in headers ? [] : [...new Headers(headers)],
       body: init?.body ?? (base?.body ? base : null),
       signal: init?.signal ?? base?.signal,
     };
@@ -105,21 +152,13 @@ async function copyRequestBody(request, record) {
  */
 function receive(response, record, work) {
   const { status, headers } = response;
-  const type = headers.get('content-type') ?? '';
-  const size = Number(headers.get('content-length') ?? NaN);
-  closeCall(record, { status, headers: [...headers] });
+  closeCall(record, { status, headers });
   records.set(response, record);
-  if (work) work.endless = OPEN_STREAM.test(type);
-  const cut = response.body && whyNotCopied(status, type, size);
-  if (cut) keepResponseBody(record, { text: '', cut });
-  else if (response.body) {
-    // The action's reply quotes an error's body, so it has to wait for it.
-    const copying = status >= 400 ? begin('request', labelOf(record), 0, work) : null;
-    readStart(clone.call(response)).then(body => {
-      keepResponseBody(record, body);
-      drop(copying);
-    });
-  }
+  untouched.add(response);
+  if (work) work.endless = OPEN_STREAM.test(headers.get('content-type') ?? '');
+  // The action's reply quotes an error's body, so it has to wait for it.
+  if (status >= 400) copyIfUntouched(response, begin('request', labelOf(record), 0, work));
+  else startTimer(() => copyIfUntouched(response));
   finish(work);
 }
 

@@ -3,7 +3,8 @@
 import { now, startOf } from './natives.js';
 import { Ring } from './ring.js';
 
-/** @typedef {RequestSummary & { detail?: RequestDetail }} RequestRecord */
+/** @typedef {RequestSummary & { detail?: Detail }} RequestRecord */
+/** @typedef {Omit<RequestDetail, 'responseHeaders'> & { responseHeaders: Iterable<[string, string]> }} Detail */
 
 export const LONGEST_BODY = 65_536;
 /** Content types of responses that are not meant to end. */
@@ -46,7 +47,7 @@ export function openCall(type, { method, url, headers, body }) {
 
 /**
  * @param {RequestRecord} record
- * @param {{ status: number, headers: [string, string][] } | { failure: string }} outcome
+ * @param {{ status: number, headers: Iterable<[string, string]> } | { failure: string }} outcome
  */
 export function closeCall(record, outcome) {
   record.ms = now() - record.time;
@@ -112,7 +113,9 @@ export function readRequests({ since = 0 }) {
 
 /** @param {number} id */
 export function readRequest(id) {
-  return allRequests().find(record => record.id === id);
+  const record = allRequests().find(record => record.id === id);
+  const detail = record?.detail && { ...record.detail, responseHeaders: [...record.detail.responseHeaders] };
+  return record && { ...record, detail };
 }
 
 export function clearRequests() {

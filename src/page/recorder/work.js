@@ -21,6 +21,8 @@ const LEASE_MS = 3000;
 const UPDATE_LEASE_MS = 10_000;
 /** JavaScript has no async context, so a cause is kept for this many turns of the microtask queue. */
 const MICROTASK_TURNS = 300;
+/** In a load, a cause that is lost only makes work look new, and every turn slows the page. */
+const LOAD_MICROTASK_TURNS = 40;
 const LONGEST_ANCESTRY = 32;
 const MOST_LISTED = 200;
 /** For the work that an interval starts, which repeats however new it looks. */
@@ -132,7 +134,7 @@ export function announce(cause) {
   if (cause) cause.watch.turns++;
   announced = cause;
   const isCounting = turnsLeft > 0;
-  turnsLeft = MICROTASK_TURNS;
+  turnsLeft = watch && !watch.answer ? LOAD_MICROTASK_TURNS : MICROTASK_TURNS;
   if (!isCounting) forgetAfterMicrotasks();
 }
 
