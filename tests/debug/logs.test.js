@@ -51,12 +51,18 @@ onEveryHost(
 
     if (host.isCursor) {
       test("in a tab that a person opened, Cursor's own list fills in the start", async () => {
-        const url = host.site.page('/theirs', `<script>console.error('early'); console.log('note')</script>Page`);
+        const url = host.site.page(
+          '/theirs',
+          `<script>console.error('early'); console.log('note')</script>Page`,
+        );
         const tab = await host.window.openTab({ url });
         await until('its script', () => JSON.stringify(tab.logs.console).includes('note'));
         await host.ok('eval', '--tab', tab.id, `console.warn('later')`);
         const text = await host.ok('console', '--tab', tab.id);
-        assert.match(text, /^\[incomplete.*\nerror: early\n.*theirs:1.*\nlog: note\nwarning: later\n/);
+        assert.match(
+          text,
+          /^\[incomplete.*\nerror: early\n.*theirs:1.*\nlog: note\nwarning: later\n/,
+        );
         await host.ok('close', tab.id);
       });
     }

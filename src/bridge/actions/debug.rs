@@ -157,6 +157,12 @@ fn verify(context: &Context, wanted: &Verification) -> Result<Verdict> {
     let mut sources = Sources::new(&page);
     sources.map_stacks(&mut verdict.faults.errors);
     verdict.build_error = verdict.build_error.map(|error| sources.summarise(&error));
+    if verdict.build_error.is_some() {
+        // The dev server's client logs the same error in more words.
+        let is_own =
+            |entry: &ConsoleEntry| entry.frames.iter().any(|at| at.origin != Origin::Library);
+        verdict.faults.errors.retain(is_own);
+    }
     Ok(verdict)
 }
 

@@ -16,7 +16,11 @@ pub fn summarise(error: &BuildError) -> BuildError {
     };
     let lines = text.lines().map(str::trim).take_while(|line| !line.starts_with("Import trace"));
     let prose = lines.map(without_leading_place).filter(|line| {
-        !(line.is_empty() || is_code_frame(line) || is_path(line) || line.starts_with("http"))
+        !(line.is_empty()
+            || is_code_frame(line)
+            || is_path(line)
+            || line.starts_with("http")
+            || line.starts_with("Module build failed"))
     });
     let mut sentences: Vec<_> = prose.take(3).collect();
     sentences.dedup();
@@ -57,7 +61,7 @@ fn is_path(line: &str) -> bool {
 fn is_code_frame(line: &str) -> bool {
     let after_number =
         line.trim_start_matches(|c: char| c.is_ascii_digit() || c == '>' || c == ' ');
-    after_number.starts_with(|c| matches!(c, '|' | '^' | '\u{2500}'..='\u{257f}'))
+    after_number.starts_with(|c| matches!(c, '|' | '^' | ':' | ',' | '`' | '\u{2500}'..='\u{257f}'))
 }
 
 #[cfg(test)]

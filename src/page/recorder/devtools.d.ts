@@ -1,2 +1,4 @@
 /** In scope only while DevTools evaluates a script with its command-line API. */
-declare function getEventListeners(target: EventTarget): Record<string, { listener: object }[] | undefined>;
+declare function getEventListeners(
+  target: EventTarget,
+): Record<string, { listener: object }[] | undefined>;

@@ -70,7 +70,9 @@ function followBodies() {
       return finishWith(body, currentCause()?.endless ? null : begin('request', label));
     });
   }
-  const body = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(Response.prototype, 'body'));
+  const body = /** @type {PropertyDescriptor} */ (
+    Object.getOwnPropertyDescriptor(Response.prototype, 'body')
+  );
   wrap(body, 'get', (original, self, args) => {
     copyIfUntouched(self);
     return apply(original, self, args);

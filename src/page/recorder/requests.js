@@ -114,7 +114,10 @@ export function readRequests({ since = 0 }) {
 /** @param {number} id */
 export function readRequest(id) {
   const record = allRequests().find(record => record.id === id);
-  const detail = record?.detail && { ...record.detail, responseHeaders: [...record.detail.responseHeaders] };
+  const detail = record?.detail && {
+    ...record.detail,
+    responseHeaders: [...record.detail.responseHeaders],
+  };
   return record && { ...record, detail };
 }
 

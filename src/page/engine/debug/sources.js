@@ -1,6 +1,7 @@
 // What the bridge needs to name a place in the app's source: source maps and component chains.
 
 import { query } from '../../shared/channel.js';
+import { NotReady } from '../errors.js';
 import { describe } from '../see/describe.js';
 import { resolveTarget } from '../see/targets.js';
 import { devServer } from './updates.js';
@@ -71,5 +72,10 @@ async function download(url, cache) {
  */
 export function findComponents(_call, { target }) {
   const element = resolveTarget(target, { prefer: 'any' });
-  return { element: describe(element), ...query(element, 'componentsOf') };
+  const components = query(element, 'componentsOf');
+  // Markup from a server has no components until the page's scripts have taken it over.
+  if (!components && document.readyState !== 'complete') {
+    throw new NotReady('timeout', ['the page is still loading'], 'run `wait --load` first');
+  }
+  return { element: describe(element), ...components };
 }

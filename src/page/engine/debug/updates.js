@@ -16,6 +16,7 @@ const CONNECT_MS = 500;
 
 /** The `heardAt` of the last update that has been waited out. */
 let finished = 0;
+let fetchedAt = 0;
 
 /** @returns {DevServerState | null | undefined} */
 export function devServer() {
@@ -83,9 +84,11 @@ async function isUpdating({ updating, heardAt }) {
   if (updating && performance.now() - heardAt < LONGEST_UPDATE_MS) return true;
   if (heardAt === finished) return false;
   await nextTask();
+  // webpack fetches an update with a script element, and removes that once it has run.
+  if (document.querySelector('script[src*=".hot-update."]')) fetchedAt = performance.now();
   /** @type {WorkFacts[]} */
   const pending = query(document, 'surveyWatch')?.pending ?? [];
-  const elapsed = performance.now() - heardAt;
+  const elapsed = performance.now() - Math.max(heardAt, fetchedAt);
   if (elapsed < QUIET_MS || pending.some(work => isWorthWaiting(work, elapsed, UPDATE)))
     return true;
   finished = heardAt;
