@@ -42,6 +42,9 @@ fn build(args: &mut Args) -> Result<Task> {
             let text = saved_text(&contents).map_err(|cause| Error::usage(cause, "save it again"));
             text.and_then(parse).map_err(|error| error.within(&file))?
         }
+        ([lone], None, false) if lone.contains('.') && !lone.contains([' ', '\n', '[']) => {
+            return Err(Error::usage(format!("{lone:?} is not a step"), "for a file, use --file"));
+        }
         (_, None, false) => script::parse_each(&given)?,
         _ => return Err(Error::usage("the steps are given in two ways", "give them once")),
     };

@@ -115,7 +115,7 @@ impl Mission {
 }
 
 fn json<T: DeserializeOwned>(args: &mut Args, name: &str) -> Result<Option<T>> {
-    let malformed = |cause| Error::usage(format!("{name}: {cause}"), "see docs/flows.md");
+    let malformed = |cause| Error::usage(format!("{name}: {cause}"), "correct it, or leave it out");
     args.text(name).map(|text| serde_json::from_str(&text).map_err(malformed)).transpose()
 }
 

@@ -37,11 +37,11 @@ fn task(args: &mut Args) -> Result<Task> {
         ("pending", None) => Task::Pending,
         ("allow-site", Some(site)) => Task::Widen(Widening::AllowSite(Site::typed(&site)?)),
         ("revoke-site", Some(site)) => Task::Revoke(Site::typed(&site)?),
-        ("set-mode", Some(mode)) if mode.eq_ignore_ascii_case("granular") => Task::EndBypass,
-        ("set-mode", Some(mode)) if mode.eq_ignore_ascii_case("bypass") => {
-            Task::Widen(Widening::Bypass)
-        }
-        ("set-mode", _) => return Err(Error::usage("name the mode", "give granular or bypass")),
+        ("set-mode", mode) => match Mode::try_from(mode.unwrap_or_default()) {
+            Ok(Mode::Granular) => Task::EndBypass,
+            Ok(Mode::Bypass) => Task::Widen(Widening::Bypass),
+            Err(cause) => return Err(Error::usage(cause, "name one of them")),
+        },
         (_, None) => return Err(Error::usage("the site is missing", "add it")),
         (action, Some(_)) => {
             return Err(Error::usage(format!("`{action}` takes no value"), "leave it out"));
@@ -86,11 +86,23 @@ impl fmt::Display for Widening {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Mode {
     #[default]
     Granular,
     Bypass,
+}
+
+impl TryFrom<String> for Mode {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> std::result::Result<Self, Self::Error> {
+        match name.trim().to_lowercase().as_str() {
+            "granular" => Ok(Self::Granular),
+            "bypass" => Ok(Self::Bypass),
+            _ => Err("the mode is neither granular nor bypass"),
+        }
+    }
 }
 
 /// What a person has allowed for good.

@@ -73,5 +73,6 @@ fn task(
 }
 
 fn invalid(cause: impl Into<String>) -> Error {
-    Error::usage(cause, "correct the manifest; docs/flows.md describes its format")
+    let shape = r#"{"format":1,"pages":{},"selectors":{},"commands":{"a":{"args":[],"steps":[]}}}"#;
+    Error::usage(cause, format!("correct the manifest, whose shape is {shape}"))
 }

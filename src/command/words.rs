@@ -21,8 +21,9 @@ pub fn parse(words: &[String], surroundings: &dyn Surroundings) -> Result<Parsed
     let command = find_command(words)?;
     let spec = command.map(|(_, spec)| spec);
     let rest = words.iter().enumerate().filter(|(at, _)| command.is_none_or(|(own, _)| own != *at));
+    // The error of a step in a batch comes with the usage of its own command.
     let with_usage = |error: Error| match spec {
-        Some(spec) if error.code == super::Code::Usage => {
+        Some(spec) if error.code == super::Code::Usage && !error.next.contains("(usage: ") => {
             let next = format!("{} (usage: cursor-browser {})", error.next, spec.synopsis());
             error.with_next(next)
         }

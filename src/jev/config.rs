@@ -87,7 +87,7 @@ impl Config {
             return Err(Error::new(
                 Code::Unsupported,
                 format!("`run` needs a Jev provider, and there is no {}", path.display()),
-                "use `batch`, or ask the user to set one up as docs/flows.md says",
+                r#"use `batch`, or ask the user to create it: {"envFile": "/path/to/keys.env"}"#,
             ));
         }
         Self::parse(&files::read_at_most(&path, LARGEST_FILE)?)

@@ -10,6 +10,15 @@ import { testRunRules, testRunning } from './run.js';
 import { COUNTER, MAPPED_NAMES, ONCE, asked, person } from './sites.js';
 import { installExample, testStepRules, testSteps } from './steps.js';
 
+function testFrames(host) {
+  test('a batch reports what it did in a frame of another origin, and around it', async () => {
+    host.site.page('/framed', '<label>Card <input></label>');
+    await host.open(`${COUNTER}<iframe src="${host.site.url('/framed', 'pay.example')}"></iframe>`);
+    const text = await host.ok('batch', 'click Add', 'fill Card 4242', 'click Add');
+    assert.match(text, /\n2\. filled.*\n.*"Card".*: 4242\n3\. clicked.*\n.*status: 2/);
+  });
+}
+
 function testConsent(host) {
   const twoSites = () => {
     host.site.page('/bank', COUNTER);
@@ -76,6 +85,7 @@ onEveryHost(
   host => {
     testSteps(host);
     testRunning(host);
+    if (host.name === 'chromium') testFrames(host);
     if (host.name !== 'cursor') return;
     for (const declare of [testStepRules, testRunRules, testConsent, testTools]) declare(host);
   },

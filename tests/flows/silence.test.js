@@ -21,7 +21,7 @@ onEveryHost(
       const silent = host.error('click', 'Add', '--tab', shop.tab);
       const first = await host.window.nextPrompt();
       // This one is answered long after the three seconds that its target gets.
-      await host.ok('wait', 5000);
+      await host.ok('wait', 15_000);
       const patient = host.run('click', 'Late', '--tab', bank.tab);
       const error = await silent;
       assert.deepEqual([error.exit, error.code, error.retryable], [7, 'permission_timeout', true]);

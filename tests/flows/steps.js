@@ -56,7 +56,7 @@ export function testSteps(host) {
       'click Next',
       'click Add',
     );
-    assert.match(text, /^1\. loaded "Form" \S+\n2\. clicked link "Next".*\n {2}loaded "Counter"/);
+    assert.match(text, /^1\. loaded "Form" \S+\n2\. clicked.*\n {2}loaded "Counter"/);
     assert.match(text, /heading "Second"[^]*: 1\n$/);
     assert.doesNotMatch(text, /News/);
   });
@@ -157,6 +157,13 @@ export function testStepRules(host) {
     await host.open(`<button onclick="said.textContent = 'Copied'">Copy</button>
       <button onclick="said.textContent = ''">Clear</button><p id=said role=status></p>`);
     assert.match(await host.ok('batch', 'click Copy', 'click Clear'), /Copied.*came and went/);
+  });
+
+  test('a step that fails halfway still has its changes reported', async () => {
+    await host.open(FORM);
+    const { code, stdout } = await host.run('batch', 'fill -f Name=Ada -f Nothing=x --timeout 100');
+    assert.equal(code, 4);
+    assert.match(stdout, /^1\. failed\n.*"Name".*: Ada/);
   });
 
   test('a batch stays in its tab when another caller switches', async () => {

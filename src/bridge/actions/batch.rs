@@ -13,6 +13,9 @@ use crate::command::{self, Code, Error, Request, Result, act, navigate};
 #[derive(Default)]
 struct Trail {
     tab: String,
+    /// The engine may be watching the page for this batch.
+    watched: bool,
+    /// An action was done in the document that the last step left there.
     acted: bool,
     /// The URL changed within the document.
     rerouted: bool,
@@ -39,7 +42,7 @@ struct Run<'a> {
 
 pub fn run(context: &Context, batch: Command) -> Result<Reply> {
     let id = getrandom::u32().map_err(Error::internal)?;
-    let mut run = Run { context, id, own_tab: None, trails: Vec::new() };
+    let mut run = Run { context, id, own_tab: context.current_tab()?, trails: Vec::new() };
     let mut report = Report { total: batch.steps.len(), ..Report::default() };
     for (index, step) in batch.steps.iter().enumerate() {
         let failure = match run.step(step.request.clone()) {
@@ -57,13 +60,13 @@ pub fn run(context: &Context, batch: Command) -> Result<Reply> {
         }
     }
     let is_wanted = batch.ends_with_page || report.failure.is_some() || context.options.snap;
-    let pages = run.finish();
-    report.pages = if is_wanted { pages } else { Vec::new() };
+    report.pages = run.finish(is_wanted);
     Ok(Reply::Ran(Box::new(report)))
 }
 
 impl Run<'_> {
     fn step(&mut self, Request { command, options }: Request) -> Result<command::Reply> {
+        use command::Reply::Navigate;
         self.context.wait_deadline().check_client()?;
         let mut options = options.or(&self.context.options);
         let closes = matches!(command, command::Command::Navigate(navigate::Command::Close(_)));
@@ -72,27 +75,27 @@ impl Run<'_> {
             options.tab.clone_from(&self.own_tab);
         }
         let (named_tab, snap) = (options.tab.clone(), options.snap);
-        let loads = command.opens_url();
-        let reply = super::run(&self.context.for_step(options, Some(self.id)), command)?;
+        let may_switch = closes || (command.opens_url() && named_tab.is_none());
+        let acts = matches!(command, command::Command::Act(_));
+        let reply = super::run(&self.context.for_step(options, Some(self.id)), command);
 
-        self.own_tab = match &reply {
-            command::Reply::Navigate(navigate::Reply::Selected(tab)) => Some(tab.id.clone()),
-            command::Reply::Navigate(navigate::Reply::Arrival(arrival))
-                if named_tab.as_ref() != Some(&arrival.tab) =>
-            {
-                Some(arrival.tab.clone())
-            }
-            _ if closes || (loads && named_tab.is_none()) => self.current_tab(),
-            _ => self.own_tab.take().or_else(|| self.current_tab()),
+        let reached = match &reply {
+            Ok(Navigate(navigate::Reply::Selected(tab))) => Some(tab.id.clone()),
+            Ok(Navigate(navigate::Reply::Arrival(arrival))) => Some(arrival.tab.clone()),
+            _ => None,
         };
-        let tab = match &reply {
-            command::Reply::Navigate(navigate::Reply::Arrival(arrival)) => {
-                Some(arrival.tab.clone())
-            }
-            _ => named_tab.or_else(|| self.own_tab.clone()),
-        };
-        tab.into_iter().for_each(|tab| self.trail(tab).follow(&reply, snap));
-        Ok(reply)
+        if reached.is_some() && reached != named_tab {
+            self.own_tab.clone_from(&reached);
+        } else if may_switch || self.own_tab.is_none() {
+            self.own_tab = self.current_tab();
+        }
+        if let Some(tab) = reached.or(named_tab).or_else(|| self.own_tab.clone()) {
+            let trail = self.trail(tab);
+            // An action that failed may have changed something all the same.
+            trail.watched |= acts;
+            reply.iter().for_each(|reply| trail.follow(reply, snap));
+        }
+        reply
     }
 
     fn current_tab(&self) -> Option<String> {
@@ -109,12 +112,12 @@ impl Run<'_> {
     }
 
     /// The steps have run whatever happens here, so a page that cannot be read only adds a note.
-    fn finish(mut self) -> Vec<PageReport> {
+    fn finish(mut self, is_wanted: bool) -> Vec<PageReport> {
         let last_tab = self.context.options.tab.clone().or(self.own_tab.take());
         if let Some(tab) = last_tab.filter(|_| self.context.options.snap) {
             self.trail(tab).seen = Seen::Nothing;
         }
-        let report = |trail: &Trail| match trail.report(self.context, self.id) {
+        let report = |trail: &Trail| match trail.report(self.context, self.id, is_wanted) {
             Ok(report) => report,
             Err(error) if error.code == Code::TabClosed => None,
             Err(error) => {
@@ -147,22 +150,23 @@ impl Trail {
         }
     }
 
-    fn report(&self, context: &Context, id: u32) -> Result<Option<PageReport>> {
-        if !self.acted && self.seen != Seen::Nothing {
-            return Ok(None);
-        }
+    fn report(&self, context: &Context, id: u32, is_wanted: bool) -> Result<Option<PageReport>> {
         let page = Page::new(context, self.tab.clone());
-        let mut changes: Option<Changes> = match self.acted {
+        // This also ends the engine's watch, so it is called even when its answer is not wanted.
+        let mut changes: Option<Changes> = match self.watched {
             true => page.call("combinedChanges", &json!({ "batch": id }))?,
             false => None,
         };
+        if !is_wanted {
+            return Ok(None);
+        }
         changes.iter_mut().try_for_each(|all| act_in_frame::open_new_frames(&page, all))?;
         // With no account of the changes, the document has been replaced since the last action.
         let tells_little =
             changes.as_ref().is_none_or(|all| self.rerouted && !all.unlisted.is_empty());
         let needs_snapshot = match self.seen {
             Seen::Nothing => true,
-            Seen::Earlier => tells_little,
+            Seen::Earlier => self.acted && tells_little,
             Seen::All => false,
         };
         if needs_snapshot || self.seen == Seen::All {

@@ -1,6 +1,6 @@
 //! From a step's words to its typed request, through the same table as any command line.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 
 use super::{Command, Step, Written};
@@ -10,15 +10,19 @@ use crate::command::{
     self, Destination, Effect, Error, Invocation, Request, Result, Secrets, Surroundings, Task, act,
 };
 
+/// What all steps together may read, since they travel in one request.
+const MOST_FILE_BYTES: u64 = 32 << 20;
+
 /// Stands between the steps and their caller, and notes each variable that they read.
 pub struct StepBuilder<'a> {
     caller: &'a dyn Surroundings,
     secrets: RefCell<Secrets>,
+    file_bytes_left: Cell<u64>,
 }
 
 impl<'a> StepBuilder<'a> {
     pub fn new(caller: &'a dyn Surroundings) -> Self {
-        Self { caller, secrets: RefCell::default() }
+        Self { caller, secrets: RefCell::default(), file_bytes_left: MOST_FILE_BYTES.into() }
     }
 
     /// `surroundings` is this builder, or something that reads variables through it.
@@ -92,6 +96,9 @@ impl Surroundings for StepBuilder<'_> {
     }
 
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>> {
-        self.caller.read(path, limit)
+        let left = self.file_bytes_left.get();
+        let contents = self.caller.read(path, limit.min(left))?;
+        self.file_bytes_left.set(left.saturating_sub(contents.len() as u64));
+        Ok(contents)
     }
 }
