@@ -7,6 +7,8 @@ mod command;
 mod deadline;
 mod dispatch;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod host;
 mod jev;
 mod mcp;

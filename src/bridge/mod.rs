@@ -18,6 +18,8 @@ mod updates;
 use std::sync::Arc;
 
 pub use self::context::Context;
+#[cfg(any(test, fuzzing))]
+pub use self::http::Guard;
 pub use self::page::{Page, Performed};
 pub use self::server::{Farewell, Identity, Server};
 use self::store::Store;

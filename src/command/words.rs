@@ -65,6 +65,8 @@ pub fn find_command(words: &[String]) -> Result<Option<(usize, &'static Spec)>> 
         return Ok(Some((words.len(), find_spec("site")?)));
     }
     let mut flag: Option<&str> = None;
+    // A command after a flag that it does not have: it is that flag's value, or the flag is wrong.
+    let mut doubtful = None;
     for (at, word) in words.iter().enumerate() {
         let previous = flag.take();
         let takes_value = |spec| {
@@ -81,13 +83,18 @@ pub fn find_command(words: &[String]) -> Result<Option<(usize, &'static Spec)>> 
             flag = (!word.contains('=') && word != "--").then_some(word);
             continue;
         }
-        match find_spec(word) {
-            Ok(spec) if takes_value(Some(spec)) != Some(true) => return Ok(Some((at, spec))),
-            Err(error) if previous.is_none() || takes_value(None).is_some() => return Err(error),
+        if previous.is_none() || takes_value(None).is_some() {
+            return find_spec(word)
+                .map(|spec| Some((at, spec)))
+                .or_else(|e| doubtful.map(Some).ok_or(e));
+        }
+        match find_spec(word).map(|spec| (spec, takes_value(Some(spec)))) {
+            Ok((spec, Some(false))) => return Ok(Some((at, spec))),
+            Ok((spec, None)) => doubtful = doubtful.or(Some((at, spec))),
             _ => {}
         }
     }
-    Ok(None)
+    Ok(doubtful)
 }
 
 fn params(spec: Option<&Spec>) -> impl Iterator<Item = &'static Param> {

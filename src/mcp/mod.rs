@@ -4,7 +4,9 @@
 mod arguments;
 mod confinement;
 mod content;
-pub mod message;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
+mod message;
 mod names;
 mod protocol;
 mod queue;
@@ -22,6 +24,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+#[cfg(any(test, fuzzing))]
+pub use self::fuzz::understands;
 use self::message::{Fault, Line, Message};
 use self::protocol::Meaning;
 use self::queue::{Queue, Start, Ticket};
