@@ -5,7 +5,11 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { Host } from '../support/hosts.js';
 
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SEEDS ?? '1-6').split('-').map(Number);
+// The single seeds have each found a difference.
+const SEEDS = (process.env.SEEDS ?? '1-3,7,14,105,127').split(',').flatMap(range => {
+  const [first, last = first] = range.split('-').map(Number);
+  return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+});
 const STEPS = 25;
 
 const PAGE = `<style>body > *, form > * { margin: 6px }</style>
@@ -32,7 +36,8 @@ second line</textarea>
     shadow.attachShadow({ mode: 'open' }).innerHTML = '<input id=deep value=deep>';
     const fields = [...document.querySelectorAll('input,textarea'), shadow.shadowRoot.firstChild];
     const focused = () => document.activeElement.shadowRoot?.activeElement ?? document.activeElement;
-    const selection = field => field.selectionStart !== undefined ? [field.selectionStart, field.selectionEnd] :
+    // A read-only field shows no caret, and Chromium moves its unseen one by rules of its own.
+    const selection = field => field.readOnly ? '' : field.selectionStart !== undefined ? [field.selectionStart, field.selectionEnd] :
       field == rich ? [getSelection().anchorOffset, getSelection().focusOffset] : '';
     window.log = [];
     window.state = () => ({
@@ -97,7 +102,7 @@ const hosts = [new Host('chromium'), new Host('cursor')];
 before(() => Promise.all(hosts.map(host => host.start())));
 after(() => Promise.all(hosts.map(host => host.stop())));
 
-for (let seed = FIRST_SEED; seed <= LAST_SEED; seed++) {
+for (const seed of SEEDS) {
   test(`DOM events and real input agree, seed ${seed}`, async () => {
     await Promise.all(hosts.map(host => host.open(PAGE)));
     const played = [];

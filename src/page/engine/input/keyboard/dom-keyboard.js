@@ -51,8 +51,9 @@ const isPressable = target => isButton(target) || isTag(target, 'summary');
 const isToggledBySpace = target => isPressable(target) || isInput(target, 'checkbox', 'radio');
 /** @param {Element} target */
 const isMultiline = target => isTag(target, 'textarea') || isRichText(target);
-/** @param {Element} target */
-const click = target => fire(target, 'click', { pointerId: -1 });
+/** @type {(target: Element, stroke: Stroke) => unknown} */
+const click = (target, stroke) =>
+  fire(target, 'click', { ...modifierFlags(stroke), pointerId: -1 });
 
 /** @type {Default[]} After one of these there is no `keypress`. */
 const KEYDOWN = [
@@ -119,7 +120,7 @@ async function keyUp(stroke) {
   const allowed = await deliver(target, 'keyup', eventInit(stroke));
   if (stroke.key !== ' ') return;
   const isChosenRadio = isInput(target, 'radio') && target.checked;
-  if (allowed && armed === target && !isChosenRadio) click(target);
+  if (allowed && armed === target && !isChosenRadio) click(target, stroke);
   armed = null;
   await letPageReact();
 }
@@ -139,13 +140,14 @@ async function runDefault(table, target, stroke) {
 }
 
 /** @param {Stroke} stroke */
-function eventInit({ key, code, keyCode, location, modifiers }) {
+function eventInit(stroke) {
+  const { key, code, keyCode, location } = stroke;
+  return { key, code, keyCode, which: keyCode, location, ...modifierFlags(stroke) };
+}
+
+/** @param {Stroke} stroke */
+function modifierFlags({ modifiers }) {
   return {
-    key,
-    code,
-    keyCode,
-    which: keyCode,
-    location,
     ctrlKey: modifiers.includes('Control'),
     altKey: modifiers.includes('Alt'),
     shiftKey: modifiers.includes('Shift'),

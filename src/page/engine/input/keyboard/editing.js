@@ -1,7 +1,14 @@
 // Edits as a keyboard makes them. `execCommand` changes the text, keeps the undo history and fires
 // a trusted `input`; the `beforeinput` that editors steer by is ours to fire.
 
-import { editContextOf, isEditable, isRichText, isTextControl, selectionAt } from '../elements.js';
+import {
+  editContextOf,
+  holdsText,
+  isEditable,
+  isRichText,
+  isTextControl,
+  selectionAt,
+} from '../elements.js';
 import { windowOf } from '../events.js';
 import { deliver, letPageReact } from '../focus.js';
 import { placeBulk } from './bulk.js';
@@ -19,7 +26,10 @@ const DELETED_UNITS = { character: 'Content', word: 'Word', lineboundary: 'SoftL
 
 /** @type {Record<string, (target: Element) => unknown>} */
 const SHORTCUTS = {
-  SelectAll: target => target.ownerDocument.execCommand('selectAll'),
+  SelectAll: target =>
+    holdsText(target)
+      ? target.ownerDocument.execCommand('selectAll')
+      : windowOf(target).getSelection()?.selectAllChildren(target.ownerDocument.body),
   Undo: target => edit(target, { inputType: 'historyUndo' }, 'undo'),
   Redo: target => edit(target, { inputType: 'historyRedo' }, 'redo'),
   Copy: target => copy(target, 'copy'),
@@ -39,6 +49,8 @@ export async function runCommand(target, { name, motion }, extend) {
   const selection = selectionAt(target);
   if (!motion) await SHORTCUTS[name](target);
   else if (name.startsWith('Delete')) await erase(target, motion);
+  // The selection may be in a field that was left, and moving it would take the focus back there.
+  else if (!holdsText(target)) return false;
   else if (extend && (isEditable(target) || selection.type === 'Range'))
     selection.modify('extend', ...motion);
   else if (isEditable(target)) selection.modify('move', ...motion);
