@@ -180,7 +180,7 @@ pub struct Arrival {
     pub tab: String,
     /// The HTTP status of the document, where the browser tells.
     pub status: Option<u16>,
-    pub activity: super::activity::Activity,
+    pub activity: Box<super::activity::Activity>,
     pub snapshot: Snapshot,
 }
 

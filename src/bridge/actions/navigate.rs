@@ -43,7 +43,7 @@ pub struct Load {
     progress: Progress,
     status: Option<u16>,
     #[serde(default)]
-    activity: Activity,
+    activity: Box<Activity>,
 }
 
 #[derive(Deserialize, PartialEq)]
