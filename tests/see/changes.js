@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { refIn, treeOf } from './helpers.js';
+import { treeOf } from './helpers.js';
 
 const LIST = '<ul id="list"><li>Ada<li>Bob<li>Cy</ul>';
 
@@ -85,12 +85,12 @@ export function changeTests(host) {
     const script = "near.hidden = false; far.innerHTML = '<button>Undo</button>'; old.remove()";
     await host.open(`${button(script)}<p id="near" hidden>Done</p>${'<p><b>filler</b>'.repeat(2500)}
       <section>End<p id="old">Stale offer</p><div id="far"></div></section>`);
-    const reply = await host.ok('click', '#go');
-    assert.deepEqual(treeOf(reply).slice(1), [
+    assert.deepEqual(await replyToClick(), [
       '+ text: Done',
       '- text: Stale offer (gone)',
       '+ button "Undo" [ref=N]',
     ]);
-    await host.ok('click', refIn(reply, 'Undo'));
+    await host.eval("go.onclick = () => (far.style.display = 'none'), 0");
+    assert.deepEqual(await replyToClick(), ['- text: Undo (gone)']);
   });
 }

@@ -118,6 +118,7 @@ export function refTests(host) {
     );
     assert.ok((await host.ok('click', play)).includes(`"Pause" [ref=${play}]`));
     await host.ok('click', red);
+    await host.ok('click', risky);
     await host.eval("risky.textContent = 'Delete account', inbox.textContent = 'Inbox (2)'");
     assert.deepEqual(await Promise.all([play, inbox, risky, red].map(isAlive)), [
       true,

@@ -1,13 +1,13 @@
 // What an action did to the page: an outline before, an outline after, and the difference in brief.
 
-import { flatClosest, focusedElement, isElement } from '../dom.js';
+import { focusedElement } from '../dom.js';
 import { compare, remember, toChanges } from './compare.js';
+import { FarBlocks } from './far-blocks.js';
 import { bareLine, sightingOf } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { PassingMessages } from './passing.js';
 import { followAction, hasIssuedRef, sight } from './refs.js';
-import { clip, squeeze } from './strings.js';
 import { isTick, stopWatchingTickers, watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
 
@@ -23,7 +23,6 @@ import { isInView } from './visibility.js';
 const LARGE_PAGE = 4000;
 const MOST_LINES = 60;
 const MOST_OF_A_KIND = { gone: 8, moved: 8, renewed: 10 };
-const MOST_FAR_PLACES = 12;
 const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
 
 /**
@@ -38,11 +37,8 @@ const EVERYTHING = { subtree: true, childList: true, characterData: true, attrib
 export function watchChanges() {
   const tickers = stopWatchingTickers();
   const far = new FarBlocks();
-  const first = new Outline(
-    document.getElementsByTagName('*').length > LARGE_PAGE
-      ? box => far.claim(box.element)
-      : undefined,
-  );
+  const isLarge = document.getElementsByTagName('*').length > LARGE_PAGE;
+  const first = new Outline(box => isLarge && far.claim(box.element));
   const items = inOnePass(() => first.of(document.documentElement));
   const before = inOnePass(() => remember(items));
   const passing = new PassingMessages();
@@ -54,36 +50,29 @@ export function watchChanges() {
   const observer = new MutationObserver(note);
   for (const root of first.roots) observer.observe(root, EVERYTHING);
 
+  /** @param {Element | null} actedOn */
+  function report(actedOn) {
+    note(observer.takeRecords());
+    const after = new Outline(box => far.has(box.element)).of(document.documentElement);
+    const used = actedOn ?? focusedElement();
+    const withRefs = after.filter(item => item.operable && hasIssuedRef(item.element));
+    followAction(used, withRefs.map(sightingOf));
+    const near = compare(before, after).filter(
+      ({ item, was }) => !item || !was || item.element === used || !isTick(item, was.line, tickers),
+    );
+    const { listed, unlisted } = abridge([...near, ...far.differences(near.length === 0)]);
+    const lines = toChanges(listed);
+    const known = () => [...before.map(each => each.line), ...after.map(bareLine)];
+    for (const line of passing.missingFrom(known)) lines.push({ mark: 'passed', line });
+    return { lines, unlisted };
+  }
+
   return {
-    report: actedOn =>
-      inOnePass(() => {
-        note(observer.takeRecords());
-        const after = new Outline(box => far.has(box.element)).of(document.documentElement);
-        const edited = actedOn ?? focusedElement();
-        followAction(
-          edited,
-          after.filter(item => item.operable && hasIssuedRef(item.element)).map(sightingOf),
-        );
-        const differences = compare(before, after)
-          .filter(
-            ({ item, was }) =>
-              !item || !was || item.element === edited || !isTick(item, was.line, tickers),
-          )
-          .concat(far.differences());
-        const { listed, unlisted } = abridge(differences);
-        const known = () => [...before.map(each => each.line), ...after.map(bareLine)];
-        const passed = passing
-          .missingFrom(known)
-          .map(line => ({ mark: /** @type {const} */ ('passed'), line }));
-        return { lines: [...toChanges(listed), ...passed], unlisted };
-      }),
+    report: actedOn => inOnePass(() => report(actedOn)),
     followRefs: actedOn =>
       inOnePass(() => {
         const known = items.filter(({ element }) => hasIssuedRef(element) && element.isConnected);
-        followAction(
-          actedOn ?? focusedElement(),
-          known.map(({ element }) => sight(element)),
-        );
+        followAction(actedOn ?? focusedElement(), known.map(({ element }) => sight(element)));
       }),
     stop() {
       observer.disconnect();
@@ -102,8 +91,8 @@ function abridge(differences) {
   const ranked = news.length > MOST_LINES ? rank(news) : news;
   const kept = new Set(ranked.slice(0, MOST_LINES));
   for (const mark of /** @type {const} */ (['gone', 'moved', 'renewed'])) {
-    for (const difference of groups.get(mark)?.slice(0, MOST_OF_A_KIND[mark]) ?? [])
-      kept.add(difference);
+    const first = groups.get(mark)?.slice(0, MOST_OF_A_KIND[mark]);
+    first?.forEach(difference => kept.add(difference));
   }
   /** @type {Changes['unlisted']} */
   const unlisted = {};
@@ -126,77 +115,4 @@ function rank(differences) {
     return item && isInView(item.element) ? 2 : 3;
   });
   return /** @type {const} */ ([0, 1, 2, 3]).flatMap(each => ranks.get(each) ?? []);
-}
-
-/** The blocks of a large page that both outlines leave out, and what has happened inside them. */
-class FarBlocks {
-  /** @type {Set<Element>} */
-  #blocks = new Set();
-  /** @type {Map<Element, 'added' | 'changed'>} */
-  #places = new Map();
-  /** @type {string[]} */
-  #removed = [];
-
-  /** @param {Element} element */
-  claim(element) {
-    // A wrapper without height may hold something fixed to the viewport.
-    const isFar = !isInView(element, 1) && element.clientHeight > 0;
-    if (isFar) this.#blocks.add(element);
-    return isFar;
-  }
-
-  /** @param {Element} element */
-  has(element) {
-    return this.#blocks.has(element);
-  }
-
-  /** @param {MutationRecord[]} records */
-  note(records) {
-    for (const { target, addedNodes, removedNodes, attributeName } of this.#blocks.size
-      ? records
-      : []) {
-      if (this.#places.size + this.#removed.length >= MOST_FAR_PLACES) return;
-      const holder = flatClosest(target, () => true);
-      if (!holder || !flatClosest(holder, each => this.has(each))) continue;
-      const added = [...addedNodes].filter(isElement).slice(0, MOST_FAR_PLACES);
-      const removed = [...removedNodes].filter(isElement).slice(0, MOST_FAR_PLACES);
-      for (const element of added) this.#places.set(element, 'added');
-      for (const element of removed) this.#removed.push(element.textContent);
-      const isLooks =
-        attributeName !== null && !/^(hidden|open|disabled|aria-.*)$/.test(attributeName);
-      const shows = isLooks ? isInView(holder) : !added.length && !removed.length;
-      if (shows && !this.#places.has(holder)) this.#places.set(holder, 'changed');
-    }
-  }
-
-  /** @returns {Difference[]} */
-  differences() {
-    const gone = [...this.#blocks]
-      .filter(block => !block.isConnected)
-      .map(block => block.textContent);
-    const places = [...this.#places].filter(
-      ([element]) => element.isConnected && !this.#isInAnother(element),
-    );
-    return [
-      ...[...this.#removed, ...gone].flatMap(goneText),
-      ...places.flatMap(([element, mark]) =>
-        new Outline().of(element).map(item => ({ mark, item })),
-      ),
-    ];
-  }
-
-  /** @param {Element} element */
-  #isInAnother(element) {
-    return flatClosest(element, each => each !== element && this.#places.has(each)) !== null;
-  }
-}
-
-/**
- * @param {string} text
- * @returns {Difference[]}
- */
-function goneText(text) {
-  const value = clip(squeeze(text.slice(0, 400)), 100);
-  const was = { key: value, identity: 0, line: { role: 'text', value }, hadRef: false };
-  return value ? [{ mark: 'gone', was }] : [];
 }

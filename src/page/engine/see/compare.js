@@ -1,11 +1,11 @@
 // What differs between two outlines, told as the lines that appeared, changed, moved or went.
 
+import { MASK } from './describe.js';
 import { align } from './diff.js';
 import { bareLine, lineOf, sightingOf } from './lines.js';
 import { hasIssuedRef, isRecycled } from './refs.js';
 import { isSecretField } from './secrets.js';
 import { valueOf } from './states.js';
-import { MASK } from './describe.js';
 
 /** @typedef {import('./items.js').Item} Item */
 /** @typedef {'added' | 'changed' | 'moved' | 'gone' | 'passed' | 'renewed' | 'context'} Mark */
@@ -80,8 +80,9 @@ export function compare(before, outline) {
   let next = 0;
   /** @param {number} end */
   const addGone = end => {
-    for (; next < end; next++)
+    for (; next < end; next++) {
       if (unmatched.has(before[next])) differences.push({ mark: 'gone', was: before[next] });
+    }
   };
   after.forEach((item, index) => {
     const origin = origins[index];

@@ -26,7 +26,7 @@ const LOOK_AGAIN = 'take a new snapshot and use its refs';
  * @property {string} role
  * @property {string} name
  * @property {import('./records.js').RowRecord | null} record
- * @property {{ path: string, heading: string }} view The screen of a single-page app.
+ * @property {{ url: string, heading: string }} view The screen of a single-page app.
  * @property {string[]} [earlierNames] Other names that it has had through our own actions.
  */
 
@@ -37,7 +37,7 @@ const LOOK_AGAIN = 'take a new snapshot and use its refs';
 
 /** @type {WeakMap<Element, RefNumber>} */
 const refs = new WeakMap();
-/** @type {Subject | null} What was last acted on. Its label may follow after the reply has gone. */
+/** @type {Subject | null} What an action is being followed on, whose label is free to change. */
 let lastUsed = null;
 
 /**
@@ -136,11 +136,13 @@ export function followAction(actedOn, controls) {
       ? edited !== null &&
         flatContains(rowOf(element, record), edited) &&
         isListUnchanged(record, recordAgain(element, record))
-      : name !== subject.name && name.split(' ', 1)[0] === subject.name.split(' ', 1)[0];
+      : name !== subject.name && withoutAmounts(name) === withoutAmounts(subject.name);
     if (isOurs || (subject === lastUsed && isStillItself(subject, element, role, name))) {
       rebase(subject, element, name);
     }
   }
+  // After "Saving…" the last label is still to come.
+  if (!/…|\.{3}|ing\b|^$/.test(lastUsed?.name ?? '')) lastUsed = null;
 }
 
 /**
@@ -172,13 +174,15 @@ function isStillItself(subject, element, role, name) {
   const before = subject.record;
   const now = before && recordAgain(element, before);
   if (before && now && !before.bare && !isSameRecord(before, now)) return false;
-  if (name === subject.name || withoutCounts(name) === withoutCounts(subject.name)) return true;
+  if (name === subject.name) return true;
+  const isInPlace = !before?.bare || !now || isListUnchanged(before, now);
+  if (isInPlace && withoutCounts(name) === withoutCounts(subject.name)) return true;
 
   const byOurAction = subject === lastUsed || (subject.earlierNames?.includes(name) ?? false);
   if (!before || !now) return byOurAction;
   // A row that is clicked as a whole is named by its text, which has been judged already.
   if (!before.bare) return byOurAction || before.levels === 0;
-  if (byOurAction && isListUnchanged(before, now)) return true;
+  if (byOurAction && isInPlace) return true;
   return piecesOf(before.text).length > 1 && before.text !== now.text && isSameRecord(before, now);
 }
 
@@ -188,8 +192,9 @@ function isStillItself(subject, element, role, name) {
  * @param {string} name
  */
 function rebase(subject, element, name) {
-  if (name !== subject.name)
+  if (name !== subject.name) {
     subject.earlierNames = [subject.name, ...(subject.earlierNames ?? [])].slice(0, 3);
+  }
   subject.name = name;
   const { record } = subject;
   subject.record = record && !record.bare ? recordAgain(element, record) : recordOf(element, name);
@@ -204,7 +209,7 @@ function rebase(subject, element, name) {
 function hasChangedView({ role, view }, element) {
   if (role !== 'button') return false;
   const now = viewOf(element.ownerDocument);
-  if (now.path === view.path || now.heading === view.heading) return false;
+  if (now.url === view.url || now.heading === view.heading) return false;
   const shared = 'nav, header, footer, aside, [role=navigation], [role=banner], [role=tablist]';
   const main = element.ownerDocument.querySelector('main');
   return main ? flatContains(main, element) : !flatClosest(element, each => each.matches(shared));
@@ -212,8 +217,15 @@ function hasChangedView({ role, view }, element) {
 
 const viewOf = oncePerPass((/** @type {Document} */ owner) => {
   const heading = owner.querySelector('main h1, main h2') ?? owner.querySelector('h1, h2');
-  return { path: owner.URL, heading: clip(squeeze(heading?.textContent ?? ''), 80) };
+  return { url: owner.URL, heading: clip(squeeze(heading?.textContent ?? ''), 80) };
 });
+
+/** @param {string} name Such as "Buy 2 items" or "Pay $12", but not "Delete invoice 7". */
+function withoutAmounts(name) {
+  return name
+    .replace(/\d+ \p{L}|\p{Sc} ?[\d.,]+|[\d.,]+ ?\p{Sc}/gu, withoutNumbers)
+    .replace(/s\b/g, '');
+}
 
 /** @param {string} name Such as "Inbox (3)" or "Resend in 20s". */
 function withoutCounts(name) {

@@ -38,6 +38,7 @@ const LONGEST_EXCERPT = 400;
 export async function wait(call, { conditions, waitMs }) {
   const end = performance.now() + waitMs;
   let wake = () => {};
+  let wasWoken = false;
   const observer = new MutationObserver(() => wake());
   observer.observe(document, {
     subtree: true,
@@ -52,9 +53,11 @@ export async function wait(call, { conditions, waitMs }) {
       if (!unmet) return { found: conditions.gone ? [] : conditions.targets.flatMap(firstShown) };
       if (performance.now() >= end) return { unmet };
       // A large page that keeps changing must have most of the time for itself.
-      const cost = performance.now() - started;
-      if (cost > 2) await call.pause(2 * cost);
-      else await call.pause(POLL_MS, new Promise(resolve => (wake = () => resolve(null))));
+      const rest = 2 * (performance.now() - started);
+      const isChurning = wasWoken && rest > POLL_MS / 2;
+      wasWoken = false;
+      const change = new Promise(resolve => (wake = () => resolve((wasWoken = true))));
+      await (isChurning ? call.pause(rest) : call.pause(Math.max(rest, POLL_MS), change));
     }
   } finally {
     observer.disconnect();
@@ -129,14 +132,10 @@ export function showing() {
 
 /** @returns {string} The start of what a person would read first. */
 function excerpt() {
-  const first = [
-    'dialog[open], [role=dialog], [role=alertdialog]',
-    '[role=alert]',
-    'main, [role=main]',
-  ];
-  const parts = first.flatMap(selector =>
-    [...document.querySelectorAll(selector)].slice(0, 3).map(element => visibleText(element)),
-  );
-  const text = parts.at(-1) && document.querySelector(first[2]) ? parts : [...parts, visibleText()];
+  /** @param {string} selector */
+  const textsOf = selector =>
+    [...document.querySelectorAll(selector)].slice(0, 3).map(element => visibleText(element));
+  const notices = textsOf('dialog[open], [role=dialog], [role=alertdialog], [role=alert]');
+  const text = [...notices, textsOf('main, [role=main]').join(' ').trim() || visibleText()];
   return mask(clip(squeeze(text.join(' ').slice(0, 4 * LONGEST_EXCERPT)), LONGEST_EXCERPT));
 }
