@@ -87,8 +87,8 @@ export function changeTests(host) {
       <section>End<p id="old">Stale offer</p><div id="far"></div></section>`);
     assert.deepEqual(await replyToClick(), [
       '+ text: Done',
-      '- text: Stale offer (gone)',
       '+ button "Undo" [ref=N]',
+      '- text: Stale offer (gone)',
     ]);
     await host.eval("go.onclick = () => (far.style.display = 'none'), 0");
     assert.deepEqual(await replyToClick(), ['- text: Undo (gone)']);

@@ -1,6 +1,7 @@
 // Real pages beside Chromium's own accessibility tree, and pages at the limits.
 
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { onEveryHost } from '../support/hosts.js';
 import { compareWithChromium } from './accessibility.js';
@@ -25,6 +26,13 @@ function declare(host) {
     assert.ok(total > 1000, `only ${total} controls`);
     assert.ok(missing.length <= total * 0.002, `missing:\n${missing.join('\n')}`);
     assert.deepEqual(lost, []);
+  });
+
+  test('every way to name a control gives the name that Chromium gives', async () => {
+    await host.open(fs.readFileSync(new URL('names.html', import.meta.url), 'utf8'));
+    const { controls, missing, lines } = await compareWithChromium(host);
+    assert.ok(controls > 60, `only ${controls} controls`);
+    assert.deepEqual(missing, [], `${missing.join('\n')}\nis not among\n${lines.map(line => line.name).join(' | ')}`);
   });
 
   test('a snapshot says that it is partial past the limit on nesting', async () => {

@@ -26,12 +26,13 @@ const SHAPES = {
   'prose, lists and tables': [
     `<p>Read <b>all</b> of the <a href="#t">terms</a> before <i>signing</i>.</p>
      <p><span style="margin-right:8px">Ada</span><span>admin</span>
-     <ul><li>Milk <button>Delete</button><li><a href="#a">Shop</a><ul><li><a href="#b">Hats</a></ul></ul>
+     <ul><li><input type="checkbox"> Milk <button>Delete</button><li><a href="#a">Shop</a><ul><li><a href="#b">Hats</a></ul></ul>
      <table><tr><th>Name<th>Note<th><tr><td><a href="#c">Ada</a><td><td>new <button>Edit</button></table>`,
     '- text: Read all of the',
     '- link "terms" [ref=N]: before signing.',
     '- text: Ada admin',
     '- listitem: Milk',
+    '  - checkbox [ref=N]',
     '  - button "Delete" [ref=N]',
     '- link "Shop" [ref=N]',
     '  - link "Hats" [ref=N]',

@@ -72,7 +72,10 @@ export function watchChanges() {
     followRefs: actedOn =>
       inOnePass(() => {
         const known = items.filter(({ element }) => hasIssuedRef(element) && element.isConnected);
-        followAction(actedOn ?? focusedElement(), known.map(({ element }) => sight(element)));
+        followAction(
+          actedOn ?? focusedElement(),
+          known.map(({ element }) => sight(element)),
+        );
       }),
     stop() {
       observer.disconnect();

@@ -53,7 +53,9 @@ export function nameOf(element, role = roleOf(element)) {
     () =>
       squeeze(givenName(element, naming) ?? '') ||
       (NAMED_BY_CONTENT.has(role) && squeeze(contentOf(element, naming))) ||
-      squeeze(lastResort(element)),
+      squeeze(lastResort(element)) ||
+      // Chromium leaves a link around an article nameless, which helps nobody to find it.
+      (role === 'link' ? squeeze(contentOf(element, { ...naming, referenced: true })) : ''),
   );
 }
 
