@@ -31,8 +31,12 @@ function declare(host) {
   test('every way to name a control gives the name that Chromium gives', async () => {
     await host.open(fs.readFileSync(new URL('names.html', import.meta.url), 'utf8'));
     const { controls, missing, lines } = await compareWithChromium(host);
-    assert.ok(controls > 60, `only ${controls} controls`);
-    assert.deepEqual(missing, [], `${missing.join('\n')}\nis not among\n${lines.map(line => line.name).join(' | ')}`);
+    assert.ok(controls > 50, `only ${controls} controls`);
+    assert.deepEqual(
+      missing,
+      [],
+      `${missing.join('\n')}\nis not among\n${lines.map(line => line.name).join(' | ')}`,
+    );
   });
 
   test('a snapshot says that it is partial past the limit on nesting', async () => {

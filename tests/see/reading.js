@@ -10,7 +10,7 @@ const GUIDE = `<html lang="en"><title>Guide</title><meta name="description" cont
 <p>Run <code>make</code>, then <b>read </b>the <a href="/faq (new)">FAQ</a>.<span hidden>Secret</span>
 <ol start="3"><li>Plug in<ul><li>firmly</ul><li>Start <button>Launch</button></ol>
 <pre><code class="language-sh">if x; then
-  echo \`\`\`
+<span>  echo</span> \`\`\`
 fi</code></pre><blockquote><p>Mind the gap</blockquote>
 <table><tr><th>Key<th>Use<tr><td>a|b<td><p>one<p>two</table>
 <label>Name <input id="name" value="Ada" style="position:absolute;left:10px;top:900px;width:80px;height:20px;box-sizing:border-box"></label>

@@ -4,7 +4,7 @@ import { allRoots, frameDocument, isTag, ownerFrame } from '../dom.js';
 import { NotReady, PageError } from '../errors.js';
 import { addressOf, pageHeader } from './addresses.js';
 import { describe } from './describe.js';
-import { lineOf } from './lines.js';
+import { listedLine } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { CHECKABLE_ROLES, FIELD_ROLES, roleOf } from './roles.js';
@@ -166,13 +166,7 @@ export function inspect() {
     const inputs = items.filter(({ role }) => FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role));
     const buttons = items.filter(({ role }) => role === 'button');
     /** @param {import('./items.js').Item[]} some */
-    const first = some =>
-      some.slice(0, MOST_LISTED).map(item => ({
-        ...lineOf(item),
-        depth: undefined,
-        value: item.value || undefined,
-        url: addressOf(item.element),
-      }));
+    const first = some => some.slice(0, MOST_LISTED).map(listedLine);
     return {
       ...pageHeader(),
       meta: metaOf(document),

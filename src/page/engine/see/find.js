@@ -1,8 +1,7 @@
 // The `find` and `links` methods: the lines of the outline that a caller is looking for.
 
 import { flatClosest } from '../dom.js';
-import { addressOf } from './addresses.js';
-import { lineOf } from './lines.js';
+import { lineOf, listedLine } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { refOf, sight } from './refs.js';
@@ -31,26 +30,18 @@ export function find(_call, { text, role }) {
     let heading = null;
     for (const item of outline.of(document.documentElement)) {
       const isWanted = !role || item.role === canonicalRole(role);
-      if (isWanted && !item.detail && says(item, needle, !role))
+      if (isWanted && !item.detail && says(item, needle, !role)) {
         found.push({ item, within: placeOf(item) ?? heading });
+      }
       if (item.role === 'heading') heading = item;
     }
-    const matches = found
-      .slice(0, MOST_MATCHES)
-      .map(({ item, within }) => matchOf(item, within, needle));
-    if (found.length || role)
-      return { text, matches, total: found.length, partial: outline.partial };
     // The text may run over several lines, as a sentence with a link in it does.
-    const places = findText(text);
-    const lines = places
-      .slice(0, MOST_MATCHES)
-      .map(({ element }) => ({ role: 'text', value: text, ref: refOf(sight(element)) }));
-    return {
-      text,
-      matches: lines.map(line => ({ line })),
-      total: places.length,
-      partial: outline.partial,
-    };
+    const places = found.length || role ? [] : findText(text);
+    const matches = [
+      ...found.slice(0, MOST_MATCHES).map(({ item, within }) => matchOf(item, within, needle)),
+      ...places.slice(0, MOST_MATCHES).map(({ element }) => ({ line: { role: 'text', value: text, ref: refOf(sight(element)) } })),
+    ];
+    return { text, matches, total: found.length + places.length, partial: outline.partial };
   });
 }
 
@@ -59,13 +50,7 @@ export function links() {
   return inOnePass(() => {
     const outline = new Outline();
     const items = outline.of(document.documentElement).filter(item => item.role === 'link');
-    const lines = items.map(item => ({
-      ...lineOf(item),
-      depth: undefined,
-      value: item.value || undefined,
-      url: addressOf(item.element),
-    }));
-    return { links: lines, partial: outline.partial };
+    return { links: items.map(listedLine), partial: outline.partial };
   });
 }
 

@@ -140,7 +140,8 @@ export function foldListItem(item, children) {
   if (first.role === 'text') return [adopt(item, children)];
   // "Milk" tells more about its checkbox and its Delete button than the checkbox does.
   const caption = first.operable && first.role !== 'link' && children.find(each => !each.operable);
-  if (caption && caption.role === 'text') return [adopt(item, [caption, ...children.filter(each => each !== caption)])];
+  if (caption && caption.role === 'text')
+    return [adopt(item, [caption, ...children.filter(each => each !== caption)])];
   first.children = first.children.concat(children.slice(1));
   return [first];
 }

@@ -1,6 +1,7 @@
 // Outline items in the form that the bridge receives.
 
 import { frameKey } from '../frames/keys.js';
+import { addressOf } from './addresses.js';
 import { refOf, sight } from './refs.js';
 
 /** @typedef {import('./items.js').Item} Item */
@@ -15,6 +16,15 @@ export function lineOf(item) {
   if (item.operable) line.ref = refOf(sightingOf(item));
   if (item.role === 'iframe') line.frame = frameKey(item.element);
   return line;
+}
+
+/**
+ * @param {Item} item
+ * @returns {Line & { url?: string }} Apart from its place and its sentence, and with its address.
+ */
+export function listedLine(item) {
+  const url = addressOf(item.element);
+  return { ...lineOf(item), depth: undefined, value: item.value || undefined, url };
 }
 
 /**

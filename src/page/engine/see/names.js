@@ -149,7 +149,7 @@ function textOf(element, naming) {
   const { display, visibility } = getComputedStyle(element);
   if (!naming.withHidden && (display === 'none' || element.ariaHidden === 'true')) return '';
   if (tag === 'br') return ' ';
-  const gap = display === 'inline' || display === 'contents' ? '' : ' ';
+  const gap = display === 'inline' ? '' : ' ';
   if (visibility !== 'visible' && !naming.withHidden) {
     return gap + childrenText(element, naming, false) + gap;
   }
@@ -162,8 +162,9 @@ function textOf(element, naming) {
   const given = givenName(element, naming);
   if (given) return ` ${given} `;
   // Chromium treats the plain tags behind these roles as mere layout.
-  const keeps = KEEP_CONTENT.has(role) && !/^(svg|details|header|footer|form)$/.test(tag);
+  const keeps = KEEP_CONTENT.has(role) && !/^(svg|details|footer|form)$/.test(tag);
   const content = keeps && !naming.referenced ? '' : contentOf(element, naming);
+  if (tag === 'q') return `“${content}”`;
   const tooltip = content.trim() || !role ? null : element.getAttribute('title');
   return tooltip ? ` ${tooltip} ` : gap + content + gap;
 }

@@ -121,23 +121,20 @@ function readingsOf(target) {
 
   const byName = nameReadings(() => select(NAMEABLE), text);
   const places = oncePerPass(findText);
+  /** @param {'exact' | 'wholeWords'} how */
+  const byText = how => () => {
+    const fitting = places(text).filter(place => place[how]);
+    return controlsAt(fitting, text);
+  };
   const isControl = (/** @type {Element} */ element) => CONTROL_ROLES.has(roleOf(element));
   const exact = [
     ...byName.exact.map(reading => () => reading().filter(isControl)),
-    () =>
-      controlsAt(
-        places(text).filter(place => place.exact),
-        text,
-      ),
+    byText('exact'),
     ...byName.exact,
   ];
   const loose = [
     () => byName.loose().filter(isControl),
-    () =>
-      controlsAt(
-        places(text).filter(place => place.wholeWords),
-        text,
-      ),
+    byText('wholeWords'),
   ];
   if (by === 'text') return { exact, loose };
 

@@ -33,11 +33,8 @@ class TextWalk extends Walk {
    * @param {Box} box
    */
   text(data, box) {
-    const keepsLines = data.includes('\n') && /pre|break/.test(box.style.whiteSpace);
-    this.#add(
-      keepsLines ? data.replaceAll('\n', '\r').replaceAll(' ', '\0') : data.replace(/\s+/g, ' '),
-      box,
-    );
+    const isKept = /[\n\t]| {2}/.test(data) && /pre|break/.test(box.style.whiteSpace);
+    this.#add(isKept ? data.replaceAll('\n', '\r').replaceAll(' ', '\0') : data.replace(/\s+/g, ' '), box);
   }
 
   /**
