@@ -17,7 +17,11 @@ test('an edited list keeps every row that was not touched, with its repeated lin
     assert.ok(matched.every((origin, at) => at === 0 || origin > matched[at - 1]));
     assert.ok(origins.every((origin, at) => origin < 0 || before[origin] === after[at]));
     const kept = after.filter((line, at) => origins[at] >= 0 && line !== 'Delete');
-    assert.deepEqual(kept, edited.filter(row => rows.includes(row)), `round ${round}`);
+    assert.deepEqual(
+      kept,
+      edited.filter(row => rows.includes(row)),
+      `round ${round}`,
+    );
     assert.ok(matched.length >= 2 * kept.length, `round ${round}`);
   }
 });

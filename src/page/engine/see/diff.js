@@ -16,13 +16,17 @@ export function align(before, after) {
    * @param {number[]} range Start and end in `before`, then in `after`.
    * @param {number} round
    */
-  const match = ([from, to, start, end], round) => {
+  const match = (range, round) => {
+    let [from, to, start, end] = range;
     while (from < to && start < end && before[from] === after[start]) origins[start++] = from++;
     while (from < to && start < end && before[to - 1] === after[end - 1]) origins[--end] = --to;
     if (from === to || start === end || round === MOST_ROUNDS) return;
-    const anchors = longestAscending(
-      uniquePairs(positionsOf(before, from, to), positionsOf(after, start, end)),
+    // A line that is the last of its kind only since the ends were matched would mislead.
+    const pairs = uniquePairs(
+      positionsOf(before, range[0], range[1]),
+      positionsOf(after, range[2], range[3]),
     );
+    const anchors = longestAscending(pairs.filter(([, current]) => origins[current] < 0));
     if (!anchors.length) return;
     for (const [old, current] of anchors) {
       match([from, old, start, current], round + 1);

@@ -39,7 +39,9 @@ export function find(_call, { text, role }) {
     const places = found.length || role ? [] : findText(text);
     const matches = [
       ...found.slice(0, MOST_MATCHES).map(({ item, within }) => matchOf(item, within, needle)),
-      ...places.slice(0, MOST_MATCHES).map(({ element }) => ({ line: { role: 'text', value: text, ref: refOf(sight(element)) } })),
+      ...places.slice(0, MOST_MATCHES).map(({ element }) => ({
+        line: { role: 'text', value: text, ref: refOf(sight(element)) },
+      })),
     ];
     return { text, matches, total: found.length + places.length, partial: outline.partial };
   });

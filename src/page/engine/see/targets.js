@@ -132,10 +132,7 @@ function readingsOf(target) {
     byText('exact'),
     ...byName.exact,
   ];
-  const loose = [
-    () => byName.loose().filter(isControl),
-    byText('wholeWords'),
-  ];
+  const loose = [() => byName.loose().filter(isControl), byText('wholeWords')];
   if (by === 'text') return { exact, loose };
 
   const quoted = `"${CSS.escape(text)}"`;

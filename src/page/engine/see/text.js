@@ -34,7 +34,10 @@ class TextWalk extends Walk {
    */
   text(data, box) {
     const isKept = /[\n\t]| {2}/.test(data) && /pre|break/.test(box.style.whiteSpace);
-    this.#add(isKept ? data.replaceAll('\n', '\r').replaceAll(' ', '\0') : data.replace(/\s+/g, ' '), box);
+    this.#add(
+      isKept ? data.replaceAll('\n', '\r').replaceAll(' ', '\0') : data.replace(/\s+/g, ' '),
+      box,
+    );
   }
 
   /**
