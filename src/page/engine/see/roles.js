@@ -136,7 +136,7 @@ export function canonicalRole(written) {
  * @param {Element} element
  * @returns {boolean} Whether it is the outermost element of a rich-text editor.
  */
-export function isEditingHost(element) {
+function isEditingHost(element) {
   const isEditable = (/** @type {Element | null} */ node) =>
     /** @type {HTMLElement | null} */ (node)?.isContentEditable === true;
   if (!element.hasAttribute('contenteditable')) return false;
