@@ -26,7 +26,7 @@ pub const SPECS: &[Spec] = &[Spec {
         Param::optional("args", Kind::List, "Its arguments, in order"),
         batch::SNAP,
     ],
-    example: "--site examples/tracker.agent.json search roadmap",
+    example: "--site docs/examples/tracker.agent.json search roadmap",
     effect: Effect::Changes,
     build,
 }];

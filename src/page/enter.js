@@ -1,5 +1,4 @@
 // Sent as it stands with every call, so it is not a module.
-/** @param {string} message */
-(function (message) {
+(function (/** @type {string} */ message) {
   return /** @type {any} */ (globalThis)[Symbol.for('cursor-browser')]?.enter(message) ?? 'absent';
 })

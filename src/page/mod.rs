@@ -1,4 +1,4 @@
-//! The JavaScript that runs in pages, as `build.rs` linked it.
+//! The JavaScript that runs in pages, as `link.rs` linked it.
 
 use std::sync::LazyLock;
 

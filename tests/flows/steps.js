@@ -23,7 +23,7 @@ const manifest = (host, commands) =>
 
 /** Copies the example into the project, with the test's server in place of its own. */
 export function installExample(host) {
-  const example = name => fs.readFileSync(path.join(ROOT, 'examples', name), 'utf8');
+  const example = name => fs.readFileSync(path.join(ROOT, 'docs/examples', name), 'utf8');
   host.site.page('/tracker.html', example('tracker.html'));
   const text = example('tracker.agent.json').replace('http://localhost:8000', host.site.url(''));
   return write(host, 'tracker.agent.json', `\ufeff${text.replaceAll('\n', '\r\n')}`);

@@ -24,7 +24,7 @@ impl Surroundings for Canned {
 
     fn read(&self, path: &str, _: u64) -> Result<Vec<u8>> {
         if path.ends_with(".agent.json") {
-            return Ok(include_bytes!("../../../examples/tracker.agent.json").into());
+            return Ok(include_bytes!("../../../docs/examples/tracker.agent.json").into());
         }
         Ok(b"title\n".into())
     }

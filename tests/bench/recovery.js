@@ -1,9 +1,9 @@
 // The figures of docs/recovery.md, on the simulated Cursor. Linux only. On a quiet machine:
-//   cargo build --release && TEST_BINARY=target/release/cursor-browser node bench/recovery.js
+//   cargo build --release && TEST_BINARY=target/release/cursor-browser node tests/bench/recovery.js
 
-import { actWhileKilling, sendCommands, startWindows } from '../tests/recovery/loads.js';
-import { SimulatedCursor } from '../tests/support/cursor/index.js';
-import { Site } from '../tests/support/site.js';
+import { actWhileKilling, sendCommands, startWindows } from '../recovery/loads.js';
+import { SimulatedCursor } from '../support/cursor/index.js';
+import { Site } from '../support/site.js';
 
 const KILLS = 20;
 const site = await new Site().start();

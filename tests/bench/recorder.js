@@ -2,15 +2,15 @@
 // recorder, and compares the medians of the time until the page shows its content. It also gives the
 // processor time of the page's main thread, which a busy machine disturbs less.
 //
-//   cargo build && npm ci --prefix tests/debug && node bench/recorder.js [rounds]
+//   cargo build && npm ci --prefix tests/debug && node tests/bench/recorder.js [rounds]
 
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { DevServer } from '../tests/debug/dev-server.js';
-import { Chromium } from '../tests/support/chromium.js';
-import { BINARY, Machine } from '../tests/support/machine.js';
-import { Site } from '../tests/support/site.js';
+import { DevServer } from '../debug/dev-server.js';
+import { Chromium } from '../support/chromium.js';
+import { BINARY, Machine } from '../support/machine.js';
+import { Site } from '../support/site.js';
 
 const ROUNDS = Number(process.argv[2] ?? 60);
 const WARM_UP = 3;
@@ -27,7 +27,7 @@ const STOPWATCH = `window.shown = new Promise(resolve => {
   addEventListener('load', check);
 })`;
 
-/** The newest recorder that `build.rs` has linked. */
+/** The newest recorder that `link.rs` has linked. */
 function linkedRecorder() {
   const builds = path.join(path.dirname(BINARY), 'build');
   const files = fs.readdirSync(builds).map(build => path.join(builds, build, 'out/recorder.js'));
