@@ -1,6 +1,7 @@
 //! Keeps a browser's state in step with its events. All of this runs on the thread that reads
 //! them, so nothing here waits for an answer.
 
+use base64::Engine as _;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -14,6 +15,8 @@ use crate::command::Error;
 /// How much of a tab's response bodies the browser keeps for us, and of any one of them.
 const BODIES_KEPT: usize = 50 << 20;
 const LARGEST_BODY: usize = 10 << 20;
+/// Without an icon the browser asks for one, and that request goes out if the tab closes first.
+const EMPTY_PAGE: &str = r#"<link rel="icon" href="data:,">"#;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -159,7 +162,7 @@ impl Browser {
             "requestId": request,
             "responseCode": 200,
             "responseHeaders": [{ "name": "content-type", "value": "text/html" }],
-            "body": "",
+            "body": base64::prelude::BASE64_STANDARD.encode(EMPTY_PAGE),
         });
         self.connection.tell(session, "Fetch.fulfillRequest", empty);
     }

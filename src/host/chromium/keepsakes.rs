@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::browser::Browser;
-use crate::command::{Error, Result};
+use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -27,11 +27,14 @@ impl Keepsakes {
         Ok(())
     }
 
-    /// One call each, since a call fails whole for one bad cookie. They reach the cookie store in
-    /// order, so no page loads before they are in.
-    pub(super) fn restore(&self, browser: &Browser) {
-        for cookie in &self.cookies {
-            drop(browser.call("Storage.setCookies", json!({ "cookies": [cookie] })));
-        }
+    /// Returns once they are in: in a browser that is starting, a page's request can overtake them.
+    pub(super) fn restore(&self, browser: &Browser, deadline: &Deadline) -> Result<()> {
+        // One call each, since a call fails whole for one bad cookie.
+        let set = |cookie| browser.call("Storage.setCookies", json!({ "cookies": [cookie] }));
+        let sent: Vec<_> = self.cookies.iter().map(set).collect();
+        sent.into_iter().try_for_each(|call| match call.wait(deadline) {
+            Err(error) if error.code != Code::HostError => Err(error),
+            _ => Ok(()),
+        })
     }
 }

@@ -196,7 +196,7 @@ impl Host for ChromiumHost {
         // Held until a first tab's cookies are back, so that their absence is not kept.
         let keepsakes = (!browser.has_tabs()).then(|| lock(&self.keepsakes));
         let created = browser.call("Target.createTarget", params).wait(deadline)?;
-        keepsakes.into_iter().for_each(|keepsakes| keepsakes.restore(&browser));
+        keepsakes.map(|keepsakes| keepsakes.restore(&browser, deadline)).transpose()?;
         let target = created["targetId"].as_str().unwrap_or_default();
         browser.attach(target)?;
         if !browser.is_ours() {
