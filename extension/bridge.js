@@ -1,7 +1,6 @@
 // One run of the bridge process, and the JSON lines on its stdio.
 
 const { spawn } = require('node:child_process');
-const { createInterface } = require('node:readline');
 const { relay } = require('./relay');
 
 /** How long a bridge gets to unregister and exit once its input has closed. */
@@ -44,9 +43,7 @@ class Bridge {
       child.on('error', error => resolve(error.message));
       child.on('close', (code, signal) => resolve(stderr.trim() || `it ended (${signal ?? code})`));
     });
-    createInterface({ input: child.stdout }).on('line', line => {
-      this.#receive(line).catch(() => this.kill());
-    });
+    onLines(child.stdout, line => this.#receive(line).catch(() => this.kill()));
     this.#send({ type: 'hello', ...hello });
   }
 
@@ -104,6 +101,21 @@ class Bridge {
   #send(message) {
     if (this.#child.stdin.writable) this.#child.stdin.write(`${toJson(message)}\n`);
   }
+}
+
+/**
+ * Node's `readline` also ends a line at U+2028 and U+2029, which JSON leaves as they are.
+ * @param {import('node:stream').Readable} stream
+ * @param {(line: string) => void} take
+ */
+function onLines(stream, take) {
+  let begun = '';
+  stream.setEncoding('utf8').on('data', (/** @type {string} */ text) => {
+    const [first, ...others] = text.split('\n');
+    const lines = [begun + first, ...others];
+    begun = lines.pop() ?? '';
+    lines.forEach(take);
+  });
 }
 
 /**

@@ -65,6 +65,11 @@ describe('two windows', () => {
     assert.ok(lastRef(await shop.shell.ok('reload')) > earlier);
   });
 
+  test('line separators and long text cross the extension whole', async () => {
+    const text = `a\u2028b\u2029${'é'.repeat(200_000)}`;
+    assert.equal(await shop.shell.with({ input: `'${text}'` }).json('eval', '--stdin'), text);
+  });
+
   test('the port setting moves the bridge', async () => {
     const port = cursor.firstPort + 35;
     shop.changeSettings({ 'cursorBrowserCli.port': port });
