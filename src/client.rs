@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use crate::command::{Answer, Code, Effect, Error, Request, Result};
 
-const CONNECT_TIME: Duration = Duration::from_secs(2);
+/// The system itself completes a loopback connection, at once. Windows takes 2 s to refuse one.
+pub const CONNECT_TIME: Duration = Duration::from_millis(if cfg!(windows) { 400 } else { 2000 });
 const LARGEST_REPLY: u64 = 1 << 30;
 
 /// Why no answer came.

@@ -62,6 +62,8 @@ impl Caller {
     }
 
     pub fn deliver_to(&self, window: &Window, request: &Request, effect: Effect) -> Result<Answer> {
+        // Even a look may load an address first, and a link may be good for one visit.
+        let effect = if request.command.opens_url() { Effect::Changes } else { effect };
         let send =
             |window: &Window| window.send(&self.client, request, effect, request.longest_time());
         let outcome = match send(window) {

@@ -1,7 +1,7 @@
 //! Our state folder, and reading and writing files there and for the caller.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -70,10 +70,15 @@ fn swap_in(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) ->
     tempfile::NamedTempFile::new_in(folder_of(path))
         .and_then(|mut file| {
             write(file.as_file_mut())?;
-            file.persist(path).map_err(|failure| failure.error)
+            put_in_place(file.into_temp_path(), path)
         })
-        .map(drop)
         .map_err(|cause| Error::file("write", path, cause))
+}
+
+/// On Windows `tempfile`'s own `persist` fails while anybody reads the old file, and `rename` does not.
+pub fn put_in_place(draft: tempfile::TempPath, path: &Path) -> std::io::Result<()> {
+    let draft = draft.keep()?;
+    fs::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// Opens a file of ours for appending or locking, creating it with mode 0600.
@@ -88,21 +93,35 @@ pub fn open_private(path: &Path) -> Result<File> {
 
 /// Runs `work` under a lock on a file of its own: on Windows, a lock would block a file's readers.
 pub fn while_locked<T>(lock_name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let path = state_path(lock_name)?;
-    let mut lock = fd_lock::RwLock::new(open_private(&path)?);
-    let deadline = Deadline::after(LOCK_TIME);
+    lock_within(&state_path(lock_name)?, LOCK_TIME, work)?
+}
+
+/// The outer error says that the lock was not had within `time`, and so `work` did not run.
+pub fn lock_within<T>(path: &Path, time: Duration, work: impl FnOnce() -> T) -> Result<T> {
+    let mut lock = fd_lock::RwLock::new(open_private(path)?);
+    let deadline = Deadline::after(time);
     loop {
         match lock.try_write() {
-            Ok(_held) => return work(),
-            Err(cause) if deadline.has_passed() => return Err(Error::file("lock", &path, cause)),
+            Ok(_held) => return Ok(work()),
+            Err(cause) if cause.kind() != ErrorKind::WouldBlock => {
+                return Err(Error::file("lock", path, cause));
+            }
+            Err(_) if deadline.has_passed() => {
+                let message = format!("another cursor-browser process holds {}", path.display());
+                return Err(Error::new(Code::Timeout, message, "run the command again"));
+            }
             Err(_) => deadline.pause(LOCK_CHECK)?,
         }
     }
 }
 
+pub fn is_locked(path: &Path) -> Result<bool> {
+    Ok(fd_lock::RwLock::new(open_private(path)?).try_read().is_err())
+}
+
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(|cause| Error::file("read", path, cause)),
     }
 }
@@ -152,8 +171,7 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
         return Err(Error::file("find", path, "`..` follows a folder that does not exist"));
     }
     // This fails on a link to nothing, which a write would follow.
-    let real =
-        fs::canonicalize(existing).map_err(|cause| Error::file("follow", existing, cause))?;
+    let real = real_path(existing).map_err(|cause| Error::file("follow", existing, cause))?;
     Ok(real.iter().chain(missing).collect())
 }
 
@@ -163,11 +181,16 @@ pub fn is_inside(path: &Path, folder: &Path) -> bool {
 
 /// The real path in the form that paths are compared in, or the path itself if it does not exist.
 pub fn comparable(path: &Path) -> PathBuf {
-    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    // Windows ignores case, and `canonicalize` adds a prefix that editors do not use.
+    let real = real_path(path).unwrap_or_else(|_| path.to_owned());
+    // Windows ignores case.
+    if cfg!(windows) { real.to_string_lossy().to_lowercase().into() } else { real }
+}
+
+/// On Windows `canonicalize` adds a prefix that editors do not use and many programs cannot read.
+fn real_path(path: &Path) -> std::io::Result<PathBuf> {
+    let real = fs::canonicalize(path)?;
     if cfg!(windows) {
-        let text = real.to_string_lossy().replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "");
-        return text.to_lowercase().into();
+        return Ok(real.to_string_lossy().replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "").into());
     }
-    real
+    Ok(real)
 }

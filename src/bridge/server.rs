@@ -19,6 +19,9 @@ use crate::{VERSION, files};
 const FIRST_PORT: u16 = 17373;
 const PORT_CANDIDATES: u16 = 32;
 const MOST_CONNECTIONS: usize = 128;
+/// Beyond those, so many are told why they are not served. A client that is cut off without a word
+/// takes the bridge for dead, and has it restarted.
+const MOST_TURNED_AWAY: usize = 64;
 const REGISTRY_CHECK: Duration = Duration::from_millis(500);
 
 pub struct Identity {
@@ -73,6 +76,8 @@ impl Server {
 
         let window = &shared.bridge.window;
         let newly_opened = matches!(registry::find(&window.id), Ok(None));
+        // A window that only restarts its bridge has its tabs as they were, the closed ones too.
+        shared.bridge.tabs.saved_current_checked.store(!newly_opened, Ordering::Relaxed);
         registry::register(window)?;
         let (acceptor, keeper) = (shared.clone(), shared.clone());
         thread::spawn(move || acceptor.accept(&listener));
@@ -81,7 +86,8 @@ impl Server {
         if newly_opened {
             registry::supersede(window)?;
         }
-        files::write_private(&files::state_path("port")?, format!("{port}\n").as_bytes())?;
+        // Only a hint, which nothing of ours reads.
+        let _ = files::write_private(&files::state_path("port")?, format!("{port}\n").as_bytes());
         log::write(window, &format!("version {VERSION} listening on {port}"));
         Ok(Self(shared))
     }
@@ -132,11 +138,12 @@ impl Shared {
         for stream in listener.incoming().flatten() {
             let others = self.connections.fetch_add(1, Ordering::Relaxed);
             let slot = Slot(self.clone());
-            if others >= MOST_CONNECTIONS {
-                let Refusal { status, error } = Refusal::new(503, "the bridge is at its limit");
-                http::respond(&stream, status, &Err(error));
-            } else {
-                let _ = thread::Builder::new().spawn(move || Slot::serve(&slot, Arc::new(stream)));
+            let work = move || match others {
+                ..MOST_CONNECTIONS => slot.serve(Arc::new(stream)),
+                _ => http::refuse(&stream, Refusal::new(503, "the bridge is at its limit")),
+            };
+            if others < MOST_CONNECTIONS + MOST_TURNED_AWAY {
+                let _ = thread::Builder::new().spawn(work);
             }
         }
     }

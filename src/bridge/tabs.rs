@@ -14,7 +14,7 @@ use crate::sync::lock;
 #[derive(Default)]
 pub struct Tabs {
     known: Mutex<HashMap<String, Arc<Tab>>>,
-    /// Whether the current tab that an earlier bridge saved has been looked for.
+    /// False until the saved current tab has been looked for in a window or browser that is new.
     pub saved_current_checked: AtomicBool,
     /// Held while a first tab is chosen or opened, so that two first commands agree on one.
     pub choosing: Queue,

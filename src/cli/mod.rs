@@ -6,7 +6,7 @@ pub mod help;
 mod shell;
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use self::shell::Shell;
@@ -25,7 +25,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         .and_then(|words| execute(&words, json));
     let code = outcome.unwrap_or_else(|error| {
         if json {
-            print(&render::json_error(&error));
+            let _ = print(&render::json_error(&error));
         } else {
             complain(&error);
         }
@@ -43,7 +43,11 @@ fn execute(words: &[String], json: bool) -> Result<u8> {
         }
         _ => {}
     }
-    let text = match words::parse(words, &Shell)? {
+    let parsed = words::parse(words, &Shell).inspect_err(|_| {
+        let is_export = !json && words::has_switch(words, "--export");
+        fail_export(is_export.then_some(route::Shell::Posix));
+    });
+    let text = match parsed? {
         Parsed::Version => format!("cursor-browser {VERSION}"),
         Parsed::Help(spec) => help::text(spec),
         Parsed::Run(invocation) => match &invocation.task {
@@ -59,16 +63,17 @@ fn execute(words: &[String], json: bool) -> Result<u8> {
             _ => return perform(*invocation, json),
         },
     };
-    print(&if json { render::json_result(&text) } else { text });
+    print(&if json { render::json_result(&text) } else { text })?;
     Ok(0)
 }
 
 fn run_demo(destination: &Destination, json: bool) -> Result<u8> {
     let mut transcript = Vec::new();
-    let mut show = |text: &str| if json { transcript.push(text.to_owned()) } else { print(text) };
+    let mut show =
+        |text: &str| if json { transcript.push(text.to_owned()) } else { drop(print(text)) };
     demo::run(destination, &caller(), &mut show)?;
     if json {
-        print(&render::json_result(&transcript.join("\n")));
+        print(&render::json_result(&transcript.join("\n")))?;
     }
     Ok(0)
 }
@@ -83,26 +88,36 @@ fn perform(invocation: Invocation, json: bool) -> Result<u8> {
         _ => None,
     };
     let budget = invocation.budget;
-    let mut answer = dispatch::run(invocation, &caller()).inspect_err(|_| {
-        export_shell.into_iter().for_each(|shell| print(windows::failing_line(shell)));
-    })?;
+    let mut answer =
+        dispatch::run(invocation, &caller()).inspect_err(|_| fail_export(export_shell))?;
 
     for note in &answer.notes {
         let _ = writeln!(std::io::stderr(), "{}", render::harmless(note));
     }
     let failure = answer.reply.failure();
     if json {
-        print(&render::json(&mut answer.reply, failure.as_ref()));
+        print(&render::json(&mut answer.reply, failure.as_ref()))?;
     } else {
-        print(&render::text(&answer.reply, budget)?);
+        print(&render::text(&answer.reply, budget)?)?;
         failure.iter().for_each(complain);
     }
     Ok(failure.map_or(0, |error| error.code.exit_code()))
 }
 
-/// A closed pipe, as after `| head`, is no failure.
-fn print(text: &str) {
-    let _ = writeln!(std::io::stdout().lock(), "{text}");
+/// The shell is about to evaluate our output, and would take none for a success.
+fn fail_export(shell: Option<route::Shell>) {
+    let _ = shell.map(|shell| print(windows::failing_line(shell)));
+}
+
+/// A closed pipe, as after `| head`, is no failure. A full disk is.
+fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout().lock(), "{text}") {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::file("write to", "standard output".as_ref(), cause)
+                .with_next("the command itself has run; check where its output goes"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn complain(error: &Error) {

@@ -17,7 +17,7 @@ impl Surroundings for Shell {
         if text.len() as u64 > LARGEST_INPUT {
             return Err(Error::usage("standard input is over 16 MiB", "send less"));
         }
-        Ok(text.strip_prefix('\u{feff}').map_or(text.clone(), str::to_owned))
+        Ok(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned())
     }
 
     fn variable(&self, name: &str) -> Result<String> {

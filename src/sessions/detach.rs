@@ -55,6 +55,7 @@ fn detached(command: &mut Command) -> &mut Command {
     const DETACHED_PROCESS: u32 = 0x8;
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
     // A child gets every inheritable handle, and whoever reads our output would wait for it to end.
+    let _ = set_inheritable(&std::io::stdin(), false);
     let _ = set_inheritable(&std::io::stdout(), false);
     let _ = set_inheritable(&std::io::stderr(), false);
     command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP)

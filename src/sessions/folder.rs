@@ -1,7 +1,7 @@
 //! A session's name, and its folder under `~/.cursor-browser-cli/sessions`.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 
 use crate::command::{Error, Result};
 use crate::files;
@@ -70,22 +70,18 @@ impl Session {
     }
 
     /// Held by a command while it starts or stops the session.
-    pub fn turn_lock(&self) -> Result<fd_lock::RwLock<File>> {
-        lock_file(&self.folder.join("turn.lock"))
+    pub fn turn_lock(&self) -> PathBuf {
+        self.folder.join("turn.lock")
     }
 
     /// Held by the session's bridge for as long as it lives.
-    pub fn bridge_lock(&self) -> Result<fd_lock::RwLock<File>> {
-        lock_file(&self.folder.join("bridge.lock"))
+    pub fn bridge_lock(&self) -> PathBuf {
+        self.folder.join("bridge.lock")
     }
 
     pub fn has_bridge(&self) -> Result<bool> {
-        Ok(self.bridge_lock()?.try_read().is_err())
+        files::is_locked(&self.bridge_lock())
     }
-}
-
-fn lock_file(path: &Path) -> Result<fd_lock::RwLock<File>> {
-    files::open_private(path).map(fd_lock::RwLock::new)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use crate::client::Client;
 use crate::command::standalone::{self, Display};
 use crate::command::{Code, Command, Effect, Error, Options, Request, Result};
 use crate::deadline::Deadline;
+use crate::files;
 use crate::windows::{self, Window, registry};
 
 /// For a browser's first start on a busy machine, or for a person to allow debugging.
@@ -60,15 +61,8 @@ fn not_running(session: &Session) -> Error {
 pub struct Turn<'a>(&'a Session);
 
 pub fn with_turn<T>(session: &Session, work: impl FnOnce(&Turn) -> Result<T>) -> Result<T> {
-    let mut lock = session.turn_lock()?;
-    let deadline = Deadline::after(TURN_TIME);
-    loop {
-        match lock.try_write() {
-            Ok(_held) => return work(&Turn(session)),
-            Err(_) if deadline.has_passed() => return Err(stuck(session, "is still starting")),
-            Err(_) => deadline.pause(CHECK)?,
-        }
-    }
+    files::lock_within(&session.turn_lock(), TURN_TIME, || work(&Turn(session)))
+        .map_err(windows::sandbox::blame)?
 }
 
 impl Turn<'_> {

@@ -40,7 +40,9 @@ pub fn run(task: Task, to: &Destination, options: Options, caller: &Caller) -> R
         }
         Task::Stop => Reply::Stopped(vec![stop(&named(to)?, caller)?]),
         Task::StopAll => {
-            let all: Result<Vec<_>> = Session::all()?.iter().map(|it| stop(it, caller)).collect();
+            // One that fails must not leave the others running.
+            let tried: Vec<_> = Session::all()?.iter().map(|it| stop(it, caller)).collect();
+            let all: Result<Vec<_>> = tried.into_iter().collect();
             Reply::Stopped(all?.into_iter().filter(|one| one.was_running).collect())
         }
         Task::List => Reply::Listing(list()?),

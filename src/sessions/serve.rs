@@ -17,6 +17,8 @@ use crate::{files, page, windows};
 
 const IDLE_VARIABLE: &str = "CURSOR_BROWSER_IDLE_SECONDS";
 const DEFAULT_IDLE_SECONDS: u64 = 30 * 60;
+/// A command that asks whether the session runs holds the bridge's lock for a moment.
+const LOCK_TIME: Duration = Duration::from_secs(2);
 const TICK: Duration = Duration::from_secs(1);
 /// So that the next command after a sign-in finds its window's browser gone.
 const SIGN_IN_TICK: Duration = Duration::from_millis(100);
@@ -24,11 +26,13 @@ const SIGN_IN_TICK: Duration = Duration::from_millis(100);
 /// Runs `serve-session NAME`. The plan comes on standard input; how the start went goes out.
 pub fn serve(words: &[String]) -> Result<()> {
     let session = Session::named(words.first().map_or("", String::as_str))?;
-    let mut lock = session.bridge_lock().inspect_err(|error| report(Err(error)))?;
-    let _held = lock.try_write().map_err(|cause| Error::file("lock", &session.folder, cause))?;
-    let bridge = Bridge::start(session);
-    report(bridge.as_ref().map(drop));
-    bridge?.run()
+    let serve = || {
+        let bridge = Bridge::start(session.clone());
+        report(bridge.as_ref().map(drop));
+        bridge?.run()
+    };
+    files::lock_within(&session.bridge_lock(), LOCK_TIME, serve)
+        .inspect_err(|error| report(Err(error)))?
 }
 
 fn report(outcome: std::result::Result<(), &Error>) {

@@ -1,12 +1,13 @@
 //! The copy of this program that the extension runs as its bridge.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::command::{Error, Result};
 use crate::files;
 
 const NAME: &str = if cfg!(windows) { "cursor-browser.exe" } else { "cursor-browser" };
+const RETIRED: &str = "retired";
 
 pub fn path() -> Result<PathBuf> {
     Ok(files::state_path("bin")?.join(NAME))
@@ -32,15 +33,14 @@ pub fn install() -> Result<()> {
     let (own, installed, folder) = (own_path()?, path()?, files::state_path("bin")?);
     files::create_private_folder(&files::state_path("")?)?;
     files::create_private_folder(&folder)?;
+    let retired = files::state_path(RETIRED)?;
     let replace = || {
         let fresh = tempfile::NamedTempFile::new_in(&folder)?.into_temp_path();
         fs::copy(&own, &fresh)?;
-        // Windows lets a running program be renamed, though not replaced.
-        if cfg!(windows) && installed.exists() {
-            let former = installed.with_extension("old");
-            fs::rename(&installed, former)?;
+        if cfg!(windows) {
+            retire(&installed, &retired)?;
         }
-        fresh.persist(&installed).map_err(|failure| failure.error)
+        files::put_in_place(fresh, &installed)
     };
     replace().map_err(|cause| Error::file("write", &installed, cause))
 }
@@ -51,6 +51,24 @@ pub fn uninstall() -> Result<bool> {
     if !folder.exists() {
         return Ok(false);
     }
-    fs::remove_dir_all(&folder).map_err(|cause| Error::file("remove", &folder, cause))?;
+    retire(&path()?, &files::state_path(RETIRED)?)
+        .and_then(|()| fs::remove_dir_all(&folder))
+        .map_err(|cause| Error::file("remove", &folder, cause))?;
     Ok(true)
+}
+
+/// Windows lets a running program be moved, though not replaced or deleted. So the copy moves to
+/// `retired`, which is emptied of all that no longer run, now and at each later call.
+fn retire(installed: &Path, retired: &Path) -> std::io::Result<()> {
+    if installed.exists() {
+        fs::create_dir_all(retired)?;
+        tempfile::Builder::new()
+            .disable_cleanup(true)
+            .make_in(retired, |name| fs::rename(installed, name))?;
+    }
+    for copy in fs::read_dir(retired).into_iter().flatten().flatten() {
+        let _ = fs::remove_file(copy.path());
+    }
+    let _ = fs::remove_dir(retired);
+    Ok(())
 }

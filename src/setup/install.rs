@@ -7,7 +7,7 @@ use super::survey::{self, Condition};
 use super::{binary, doctor, editor, recover, skill};
 use crate::command::agents::{Change, SkillFile};
 use crate::command::setup::{Finding, Status, Topic};
-use crate::command::{Code, Error, Result};
+use crate::command::{Error, Result};
 use crate::render::agents::file_line;
 use crate::windows::sandbox;
 
@@ -18,8 +18,8 @@ pub fn install(profile: Option<&str>) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     if editor::cursor_is_installed() {
         // The bridge comes first: a running window starts the extension as soon as it arrives.
-        findings.extend(install_bridge().map_err(blame_sandbox)?);
-        findings.push(install_extension(profile).map_err(blame_sandbox)?);
+        findings.extend(install_bridge().map_err(sandbox::blame)?);
+        findings.push(install_extension(profile).map_err(sandbox::blame)?);
         findings.extend(pending_reloads());
     } else {
         findings.push(doctor::no_cursor());
@@ -34,7 +34,7 @@ fn skill_finding(outcome: Result<SkillFile>) -> Finding {
             Topic::Skill.ok(file_line(&file))
         }
         Ok(file) => Topic::Skill.done(file_line(&file)),
-        Err(error) => Topic::Skill.failed(blame_sandbox(error)),
+        Err(error) => Topic::Skill.failed(sandbox::blame(error)),
     }
 }
 
@@ -86,7 +86,7 @@ pub fn uninstall(profile: Option<&str>) -> Result<Vec<Finding>> {
     if profile.is_some() {
         return Ok(findings);
     }
-    if binary::uninstall().map_err(blame_sandbox)? {
+    if binary::uninstall().map_err(sandbox::blame)? {
         // With no program left to start, a restart is a stop.
         recover::ask_every_window()?;
         findings.push(Topic::Bridge.done("removed the bridge"));
@@ -106,25 +106,13 @@ fn uninstall_extension(profile: Option<&str>) -> Result<Finding> {
         Ok(false) if is_gone() => Ok(absent),
         Ok(false) => Ok(Topic::Extension.problem(NO_PROGRAM, by_hand)),
         Err(error) if error.message.contains("is not installed") => Ok(absent),
-        Err(error) => Err(blame_sandbox(error.with_next(by_hand))),
+        Err(error) => Err(sandbox::blame(error.with_next(by_hand))),
     }
 }
 
 fn in_profile<'a>(arguments: &[&'a OsStr], profile: Option<&'a str>) -> Vec<&'a OsStr> {
     let flag = profile.into_iter().flat_map(|name| ["--profile", name]).map(OsStr::new);
     arguments.iter().copied().chain(flag).collect()
-}
-
-/// Sandboxes deny writes under the home folder.
-fn blame_sandbox(error: Error) -> Error {
-    match sandbox::check() {
-        Ok(()) => error,
-        Err(sandboxed) => Error::new(
-            Code::Sandboxed,
-            format!("{}; {}", error.message, sandboxed.message),
-            sandboxed.next,
-        ),
-    }
 }
 
 /// With the whole path, since an agent that an app started may have another PATH.

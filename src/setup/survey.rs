@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use super::extension;
 use crate::VERSION;
-use crate::client::{Client, Fault};
+use crate::client::{CONNECT_TIME, Client, Fault};
 use crate::command::{Answer, Error, Reply, Result, route};
 use crate::deadline::Deadline;
 use crate::windows::{Window, registry, sandbox};
 
-const CONNECT_TIME: Duration = Duration::from_secs(2);
 pub const REGISTRY_CHECK: Duration = Duration::from_millis(20);
 
 #[derive(Debug, PartialEq)]

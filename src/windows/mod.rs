@@ -60,18 +60,20 @@ pub fn choose(flags: &Destination, folder: Option<&Path>, client: &Client) -> Re
         std::thread::sleep(REVIVAL_CHECK);
         (closed, windows) = (registry::just_closed(), registry::read()?);
     }
-    match routing::route(&windows, &query) {
-        Ok(Choice::Window(_, ChosenBy::OnlyLiveWindow)) | Err(_) => {
-            probe(&mut windows, client);
-            routing::route(&windows, &query).or_else(|error| {
-                if !windows.is_empty() && !windows.iter().any(|window| window.live) {
-                    sandbox::check()?;
-                }
-                Err(error)
-            })
-        }
-        choice => choice,
-    }
+    // Where this takes the only registered window, the request itself shows whether it is live.
+    routing::route(&windows, &query).or_else(|_| {
+        probe(&mut windows, client);
+        routing::route(&windows, &query).or_else(|error| {
+            check_for_sandbox(&windows)?;
+            Err(error)
+        })
+    })
+}
+
+/// From inside a sandbox, no bridge answers.
+fn check_for_sandbox(probed: &[Window]) -> Result<()> {
+    let all_silent = !probed.is_empty() && !probed.iter().any(|window| window.live);
+    if all_silent { sandbox::check() } else { Ok(()) }
 }
 
 /// Such a command waits until the window is back or proves to be closed, rather than go to another.
@@ -100,7 +102,7 @@ fn wanted(typed: String, folder: Option<&Path>) -> Result<Wanted> {
 }
 
 /// Asks every bridge at once whether it and its workbench answer.
-pub fn probe(windows: &mut [Window], client: &Client) {
+fn probe(windows: &mut [Window], client: &Client) {
     std::thread::scope(|scope| {
         for window in windows {
             scope.spawn(move || window.live = window.answers(client));
@@ -111,9 +113,7 @@ pub fn probe(windows: &mut [Window], client: &Client) {
 pub fn list(client: &Client) -> Result<Vec<WindowSummary>> {
     let mut windows = registry::read()?;
     probe(&mut windows, client);
-    if !windows.is_empty() && !windows.iter().any(|window| window.live) {
-        sandbox::check()?;
-    }
+    check_for_sandbox(&windows)?;
     Ok(windows.iter().map(Window::summary).filter(|one| one.live || one.needs_setup).collect())
 }
 

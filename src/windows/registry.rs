@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Entry, Project, Window};
+use super::{Entry, Project, Window, routing};
 use crate::command::{Code, Error, Result};
 use crate::files;
 
@@ -85,7 +85,9 @@ pub fn register(window: &Window) -> Result<()> {
 /// Forgets the projects without a bridge that lie inside a window that has just been opened, since
 /// they would otherwise hide that part of it for good.
 pub fn supersede(opened: &Window) -> Result<()> {
-    let inside = |path: &PathBuf| opened.project.paths.iter().any(|own| path.starts_with(own));
+    let home = files::comparable(&files::home()?);
+    let inside =
+        |path: &PathBuf| opened.project.paths.iter().any(|own| routing::holds(own, path, &home));
     update(|instances, projects| {
         projects.retain(|id, record| {
             let covered =

@@ -150,12 +150,16 @@ fn matching<'a>(windows: &'a [Window], wanted: &Wanted, home: &Path) -> Result<V
     Err(no_window(cause, windows))
 }
 
-/// The windows with the longest folder that holds `path`. The home folder holds only itself.
+/// Whether `path` belongs to a window's folder. The home folder holds only itself.
+pub fn holds(folder: &Path, path: &Path, home: &Path) -> bool {
+    if folder == home { path == home } else { path.starts_with(folder) }
+}
+
+/// The windows with the longest folder that holds `path`.
 fn containing<'a>(windows: &'a [Window], path: &Path, home: &Path) -> Vec<&'a Window> {
     let depth = |window: &Window| {
-        let holds =
-            |own: &&PathBuf| if *own == home { path == home } else { path.starts_with(own) };
-        window.project.paths.iter().filter(holds).map(|own| own.components().count()).max()
+        let holding = window.project.paths.iter().filter(|own| holds(own, path, home));
+        holding.map(|own| own.components().count()).max()
     };
     let deepest = windows.iter().filter_map(depth).max();
     windows.iter().filter(|window| deepest.is_some() && depth(window) == deepest).collect()

@@ -28,11 +28,21 @@ pub fn check() -> Result<()> {
     let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
     match SANDBOXES.iter().find(|(variable, ..)| is_set(variable)) {
         None => Ok(()),
-        Some((_, owner, cure)) => Err(Error::new(
+        Some((variable, owner, cure)) => Err(Error::new(
             Code::Sandboxed,
-            format!("the bridge cannot be reached from inside {owner}'s sandbox"),
+            format!(
+                "the bridge cannot be reached from inside {owner}'s sandbox ({variable} is set)"
+            ),
             format!("{cure}; {USE_MCP}"),
         )),
+    }
+}
+
+/// For a write under the home folder that failed, since sandboxes deny those.
+pub fn blame(error: Error) -> Error {
+    match check() {
+        Ok(()) => error,
+        Err(sandboxed) => sandboxed.within(&error.message),
     }
 }
 

@@ -58,8 +58,10 @@ test('a pin holds for any folder name, outlives its port, and fails its eval whe
   const script = 'eval $("$0" pin --export -w "$1") && "$0" --json probe';
   const pinned = await alpha.shell.exec('sh', '-c', script, BINARY, ODD_NAME);
   assert.equal(JSON.parse(pinned.stdout).result.project, ODD_NAME);
-  const failed = await alpha.shell.exec('sh', '-c', script, BINARY, 'missing');
-  assert.deepEqual([failed.code, failed.stdout], [1, '']);
+  for (const failing of [script, script.replace('"$1"', '')]) {
+    const failed = await alpha.shell.exec('sh', '-c', failing, BINARY, 'missing');
+    assert.deepEqual([failed.code, failed.stdout], [1, '']);
+  }
 
   const env = { CURSOR_BROWSER_WORKSPACE: 'alpha', CURSOR_BROWSER_CLI_PORT: String(beta.port) };
   assert.equal(await project(beta.shell.with({ env })), 'alpha');
@@ -129,6 +131,16 @@ test('the only live window stands in for a closed one, and never for a crashed o
   await until('its entry to go', () => Object.keys(machine.registry()).length === 1);
   assert.match((await inBeta.run('probe')).stderr, /using the only live window: alpha/);
 });
+
+test(
+  'output that cannot be written is a failure',
+  { skip: process.platform !== 'linux' },
+  async () => {
+    const { code, stderr } = await machine.shell.exec('sh', '-c', '"$0" help > /dev/full', BINARY);
+    assert.equal(code, 2);
+    assert.match(stderr, /could not write to standard output/);
+  },
+);
 
 test('help, the version and usage errors need no window', async () => {
   const { shell } = machine;

@@ -8,6 +8,7 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { cursorFor } from '../support/cursor/index.js';
 import { isRunning } from '../support/processes.js';
+import { siteFor } from '../support/site.js';
 import { until } from '../support/wait.js';
 
 const NO_RECOVERY = { env: { CURSOR_BROWSER_NO_AUTO_RECOVER: '1' } };
@@ -45,6 +46,39 @@ describe('recovery', { concurrency: 4 }, () => {
     assert.equal(window.calls.filter(call => call.name === 'setLocked').length, 1);
   });
 
+  test('a look that loads an address is not sent again', async t => {
+    const [{ window }, site] = await Promise.all([oneWindow(t), siteFor(t)]);
+    let visits = 0;
+    const link = site.route('/once', (_, response) => {
+      if (visits++ === 0) window.killBridge();
+      response.end('Confirmed');
+    });
+    assert.equal((await window.shell.error('snapshot', link)).code, 'outcome_unknown');
+    assert.equal(visits, 1);
+  });
+
+  test('a restart does not move commands from a closed tab to the tab in front', async t => {
+    const [{ window }, site] = await Promise.all([oneWindow(t), siteFor(t)]);
+    const { tab } = await window.shell.json('open', site.page('/ours', '<title>Ours</title>'));
+    await window.openTab({ url: site.page('/theirs', '<title>Theirs</title>') });
+    await window.execute('cursor.browserView.closeTab', [tab]);
+    await window.ready(window.killBridge().pid);
+    assert.equal((await window.shell.error('title')).code, 'tab_closed');
+  });
+
+  test('a bridge at its limit says so, and is not restarted', async t => {
+    const { window } = await oneWindow(t);
+    const { pid, port } = window.bridge;
+    await until('a refusal', async () => {
+      const idle = Array.from({ length: 128 }, () => net.connect(port, '127.0.0.1'));
+      await Promise.all(idle.map(socket => once(socket, 'connect')));
+      const { stderr } = await window.shell.run('tabs');
+      idle.forEach(socket => socket.destroy());
+      return stderr.includes('at its limit');
+    });
+    assert.equal(window.bridge.pid, pid);
+  });
+
   test('commands from a lost window go nowhere else, and recover prunes its entry', async t => {
     const { cursor, window: lost } = await oneWindow(t);
     await loseWindow(lost);
@@ -77,13 +111,14 @@ describe('recovery', { concurrency: 4 }, () => {
     assert.ok(!fs.existsSync(stateFile(cursor, 'request-restart')));
   });
 
-  test('a killed bridge is restarted, and the next command succeeds', async t => {
-    const { window } = await oneWindow(t);
+  test('a killed bridge is restarted, and the next command succeeds from any folder', async t => {
+    const { cursor, window } = await oneWindow(t);
     await window.ready(window.killBridge().pid);
     // Enough kills in a row for the backoff to outlast a command's patience.
     for (let kills = 0; kills < 9; kills++) {
       const { pid } = window.killBridge();
-      assert.deepEqual(await window.shell.json('tabs'), []);
+      const shell = kills % 2 ? window.shell : cursor.machine.shell;
+      assert.deepEqual(await shell.json('tabs'), []);
       await window.ready(pid);
     }
   });
@@ -143,6 +178,16 @@ describe('recovery', { concurrency: 4 }, () => {
     await until('the orphan to exit', () => !isRunning(pid));
     await outer.ready(outer.killBridge().pid);
     assert.equal((await inner.shell.with(NO_RECOVERY).error('tabs')).code, 'bridge_down');
+  });
+
+  test('a window on the home folder does not take over a crashed project in it', async t => {
+    const cursor = await cursorFor(t);
+    const crashed = await cursor.openWindow('home/project');
+    const { pid } = crashed.bridge;
+    await crashed.crash();
+    await until('the orphan to exit', () => !isRunning(pid));
+    await cursor.openWindow('home');
+    assert.equal((await crashed.shell.with(NO_RECOVERY).error('tabs')).code, 'bridge_down');
   });
 
   test('the older Node tool is listed as needing setup, and pruned once it has gone', async t => {

@@ -166,6 +166,7 @@ test('--uninstall removes the extension, the bridge and the skill, and is safe t
   await window.shell.ok('setup', '--uninstall');
   assert.deepEqual(listed(cursor), []);
   assert.ok(!fs.existsSync(bridgeFile(cursor)));
+  assert.ok(!fs.existsSync(path.join(cursor.machine.state, 'retired')));
   assert.ok(!fs.existsSync(path.join(cursor.machine.home, '.cursor/skills/cursor-browser')));
   await until('the bridge to exit', () => !isRunning(pid));
   assert.deepEqual(await summary(window.shell, 'setup', '--uninstall'), ['extension ok']);

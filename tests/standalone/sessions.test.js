@@ -46,6 +46,14 @@ test('bad input is refused before anything starts', async () => {
   assert.match(await work.ok('session', 'list'), /^session work: stopped\n$/);
 });
 
+test('in a sandbox that denies the state folder, the error names the sandbox', async () => {
+  // A folder in the lock's place stops root too, which permissions do not.
+  const HOME = machine.folder('confined');
+  machine.folder(HOME, '.cursor-browser-cli/sessions/work/turn.lock');
+  const error = await session('work', { HOME, CODEX_SANDBOX: 'seatbelt' }).error('launch');
+  assert.match(error.message, /Codex's sandbox \(CODEX_SANDBOX is set\)/);
+});
+
 test('two first commands start one browser, which has no port and calls nobody', async () => {
   const log = path.join(machine.root, 'net.json');
   const flags = `--log-net-log=${log} '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'`;

@@ -94,6 +94,8 @@ impl Browser {
             }
         }
         self.connection.close();
+        // With the lock, so that whoever has just seen the connection open is waiting by now.
+        let _state = self.state();
         self.changed.notify_all();
     }
 

@@ -19,6 +19,10 @@ const ALWAYS: &[&str] = &[
     "--allow-pre-commit-input",
     "--disable-hang-monitor",
     "--disable-prompt-on-repost",
+    // On Windows a browser that starts itself anew loses our pipes. Edge does so in compatibility
+    // mode, and all do to shed an administrator's rights.
+    "--edge-skip-compat-layer-relaunch",
+    "--do-not-de-elevate",
     // The system's keychain would prompt, and may differ between a desktop and a headless run.
     "--password-store=basic",
     "--use-mock-keychain",

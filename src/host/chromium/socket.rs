@@ -90,7 +90,10 @@ impl Endpoint {
 
     fn dial(&self) -> io::Result<TcpStream> {
         let mut failure = io::Error::other("the name has no address");
-        for address in self.0.socket_addrs(|| None)? {
+        let mut addresses = self.0.socket_addrs(|| None)?;
+        // Browsers listen on IPv4 where they can, and Windows takes 2 s to refuse a connection.
+        addresses.sort_by_key(SocketAddr::is_ipv6);
+        for address in addresses {
             match TcpStream::connect_timeout(&address, CONNECT_TIME) {
                 Ok(stream) => return Ok(stream),
                 Err(cause) => failure = cause,

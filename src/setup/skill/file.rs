@@ -100,7 +100,7 @@ fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
         file.write_all(contents)?;
         file.as_file().sync_all()?;
-        file.persist(&real).map(drop).map_err(|failure| failure.error)
+        files::put_in_place(file.into_temp_path(), &real)
     };
     write().map_err(|cause| Error::file("write", path, cause))
 }
