@@ -88,6 +88,8 @@ struct Failure {
 enum Question {
     Refs(u64),
     Pause(u64),
+    /// The checks have passed, and the next message will act at once.
+    AboutToAct(()),
     /// That the documents around a frame show this point of it.
     Reveal(Point),
     /// The host's own record of a request.
@@ -302,7 +304,7 @@ impl<'a> Page<'a> {
         let mut message =
             json!({ "method": method, "args": args, "abilities": host.capabilities() });
         message["permits"] = self.permits(document);
-        let mut acted = false;
+        let (mut about_to_act, mut acted) = (false, false);
         let mut unanswerable = None;
         // Real input is its own gesture, and gives the page no more than a person would.
         let as_gesture = purpose == Purpose::Act && !host.capabilities().real_input;
@@ -318,7 +320,11 @@ impl<'a> Page<'a> {
                 });
             let envelope = match unanswerable.take().map_or(envelope, Err) {
                 Ok(envelope) => envelope,
-                Err(error) => return interrupted(error, purpose, acted),
+                Err(error) => {
+                    // Unlike `DocumentGone`, this says that the message had been delivered.
+                    acted |= about_to_act && error.code == Code::Navigated;
+                    return interrupted(error, purpose, acted);
+                }
             };
             document.sighted(envelope.url, envelope.now);
             acted |= envelope.acted;
@@ -337,6 +343,7 @@ impl<'a> Page<'a> {
                 Outcome::Late | Outcome::Gone => return Err(gone()),
                 Outcome::Asks { id, question } => (id, question),
             };
+            about_to_act = matches!(question, Question::AboutToAct(()));
             if acted {
                 deadline = self.context.call_deadline();
             }
@@ -361,6 +368,7 @@ impl<'a> Page<'a> {
                 Ok(json!({ "next": granted.start, "end": granted.end }))
             }
             Question::Pause(ms) => deadline.pause(Duration::from_millis(ms)).map(|()| Value::Null),
+            Question::AboutToAct(()) => Ok(Value::Null),
             Question::Console(()) => Ok(json!(self.context.host().console(&self.id, deadline)?)),
             Question::Reveal(point) => self.reveal(point),
             Question::Exchange { url, later } => match self.context.host().native() {

@@ -9,8 +9,9 @@ import { never, until } from '../support/wait.js';
 const COUNTER = `<title>Counter</title><script>clicks = 0</script>
   <button onclick="clicks++">Add</button>`;
 
-/** Whether a call hands the engine an action, with or without DevTools. */
-const isAction = call => /method\W+act\W/.test(JSON.stringify(call.args));
+/** Whether a call is the go-ahead for an action whose checks have passed, with or without DevTools. */
+const isAction = call =>
+  /resume\W+\d+\W+failed\W+false\W+answer\W+null/.test(JSON.stringify(call.args));
 
 /** Holds back the first action. Resolves with the function that delivers it. */
 function holdAction(window) {
@@ -33,6 +34,21 @@ function neverTwice(host) {
     assert.match(error.message, /may or may not have run/);
     assert.equal(error.retryable, false);
     assert.equal(await clicks(), 1);
+  });
+
+  test('an action whose answer goes down with its page reports the new page', async () => {
+    const next = host.site.page('/sent', '<h1>Sent</h1>');
+    await host.open(`<form action="${next}"><input aria-label="Note"></form>`);
+    await host.ok('focus', 'Note');
+    host.window.intercept = async (call, proceed) => {
+      if (!isAction(call)) return proceed();
+      host.window.intercept = undefined;
+      proceed().catch(() => {});
+      await until('the form', () => host.site.requests.includes('/sent?'));
+      if (call.name !== 'sendCDPCommand') return never();
+      throw new Error('Inspected target navigated or closed');
+    };
+    assert.match(await host.ok('press', 'Enter'), /heading "Sent"/);
   });
 
   test('an action delivered after its deadline does nothing', async () => {

@@ -22,7 +22,7 @@ function testFrames(host) {
 function testConsent(host) {
   const twoSites = () => {
     host.site.page('/bank', COUNTER);
-    const next = host.site.url('/bank?delay=300', 'bank.example');
+    const next = host.site.url('/bank', 'bank.example');
     host.site.page('/store', `${COUNTER}<a href="${next}">Bank</a>`);
     return [host.site.url('/store', 'shop.example'), next];
   };

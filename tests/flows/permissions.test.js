@@ -98,7 +98,7 @@ onEveryHost(
       }
       const location = host.site.url('/visit', 'bank.example');
       host.site.route('/away', (_, response) => response.writeHead(302, { location }).end());
-      await visit('shop.example', `<a href="/away?delay=300">Away</a>${COUNTER}`);
+      await visit('shop.example', `<a href="/away">Away</a>${COUNTER}`);
       await host.ok('click', 'Away');
       await assertDenied(host, 'click', 'Add');
       assert.deepEqual(asked(host), ['shop.example', ...others, 'bank.example']);

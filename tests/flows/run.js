@@ -21,7 +21,7 @@ export function testRunning(host) {
     host.site.page('/billing', '<title>Billing</title><h1>Invoices</h1>');
     const url = host.site.page(
       '/menu',
-      `<button onclick="menu.hidden = false">Menu</button><a id=menu hidden href="/billing?delay=300">Billing</a>`,
+      `<button onclick="menu.hidden = false">Menu</button><a id=menu hidden href="/billing">Billing</a>`,
     );
     const requests = serveJev(host, ['Click Menu', 'Scroll down', 'Click Billing', 'DONE']);
     const text = await host.ok('run', 'Show the invoices', '--url', url);
@@ -201,7 +201,7 @@ export function testRunRules(host) {
   test('run keeps to its origins, its actors and its limits', async () => {
     const [here, there] = [host.site.url(''), host.site.url('', 'localhost')];
     host.site.page('/there', '<p>Private elsewhere</p>');
-    await host.open(`<button onclick="location = '${there}/there?delay=300'">Go</button>`);
+    await host.open(`<button onclick="location = '${there}/there'">Go</button>`);
     const browser = { allowedOrigins: [here], allowedActors: ['ada'] };
     const requests = serveJev(host, ['Click Go'], { browser });
     const ada = host.with({ env: { JEV_BROWSER_ACTOR: 'ada' } });

@@ -11,7 +11,7 @@ import { COUNTER } from './sites.js';
 const FORM = `<title>Form</title><label>Name <input id=who></label>
   <label><input type=checkbox> News</label>
   <button id=save onclick="fetch('/slow?delay=150').then(() => (said.textContent = 'Saved ' + who.value))">Save</button>
-  <p id=said role=status></p><a href="/next?delay=300">Next</a>`;
+  <p id=said role=status></p><a href="/next">Next</a>`;
 
 function write(host, name, contents) {
   fs.writeFileSync(path.join(host.cwd, name), contents);

@@ -2,6 +2,7 @@
 
 import { watchAction } from './combined.js';
 import { mask } from './debug/mask.js';
+import { NotReady } from './errors.js';
 import { prepareAction } from './input/actions.js';
 import { describe } from './see/describe.js';
 import { watchActivity } from './settle/activity.js';
@@ -29,6 +30,7 @@ let current = null;
  */
 export async function act(call, { action, ...how }) {
   const { target, perform } = await prepareAction(call, action);
+  if (!call.abilities.realInput) await announce(call, target);
   const line = target ? describe(target) : undefined;
   const watch = startWatching(target, how);
   try {
@@ -41,6 +43,20 @@ export async function act(call, { action, ...how }) {
   } catch (cause) {
     if (current === watch) stopWatching();
     throw cause;
+  }
+}
+
+/**
+ * On a busy machine the next document can take over before an answer gets out. Knowing that input
+ * comes next lets the bridge tell an action that navigated from one that never ran. Real input goes
+ * through the bridge and needs no such word.
+ * @param {Call} call
+ * @param {Element | null} target
+ */
+async function announce(call, target) {
+  await call.ask({ aboutToAct: null });
+  if (target && !target.isConnected) {
+    throw new NotReady('not_found', ['the target keeps being replaced'], 'take a new snapshot');
   }
 }
 

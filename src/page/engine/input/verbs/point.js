@@ -8,7 +8,7 @@ import { hitTest, placement } from '../aim/geometry.js';
 import { aimAt, aimAtEnabled, keepsMoving, whenReady } from '../aim/ready.js';
 import { findSpot, reaches } from '../aim/spot.js';
 import { anywhere, mouseFor } from '../devices.js';
-import { ancestry, closest, isInput } from '../elements.js';
+import { ancestry, isInput } from '../elements.js';
 import { innerTarget, listen, windowOf } from '../events.js';
 import { styledOnHover } from '../mouse/css-hover.js';
 import { useStandIn } from '../mouse/stand-ins.js';
@@ -66,9 +66,6 @@ export async function clickAt(call, element, aimed, kind = 'click') {
   const stop = keepPickersShut(element);
   try {
     const first = await pressOn(call, mouse, element, { point: aimed, button, count: 1 });
-    // On a busy machine the next document can take over before even an answer that was already
-    // given gets out. So the bridge hears of the press first, as it does with real input.
-    if (!call.abilities.realInput && leadsAway(element)) await call.ask({ pause: 0 });
     const point = await releaseOn(mouse, element, first);
     if (kind !== 'dblclick') return;
     // The first click often has the element drawn anew; whatever took its place stands for it.
@@ -83,12 +80,6 @@ export async function clickAt(call, element, aimed, kind = 'click') {
   } finally {
     stop();
   }
-}
-
-/** @param {Element} element */
-function leadsAway(element) {
-  const submitter = 'form :is(button:not([type=button]), [type=submit], [type=image])';
-  return closest(element, `a[href], area[href], ${submitter}`) !== null;
 }
 
 /**
