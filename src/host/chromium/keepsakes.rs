@@ -27,7 +27,7 @@ impl Keepsakes {
         Ok(())
     }
 
-    /// Returns once they are in: in a browser that is starting, a page's request can overtake them.
+    /// Returns once they are in, so that no page loads and nothing is kept without them.
     pub(super) fn restore(&self, browser: &Browser, deadline: &Deadline) -> Result<()> {
         // One call each, since a call fails whole for one bad cookie.
         let set = |cookie| browser.call("Storage.setCookies", json!({ "cookies": [cookie] }));
