@@ -22,6 +22,19 @@ const LOSS_CHECK: Duration = Duration::from_millis(200);
 pub struct Preparation {
     main_frame: Option<Value>,
     recorder_script: Option<Value>,
+    screencast: bool,
+}
+
+impl Preparation {
+    /// Without a screencast, a tab that is not in front stops painting and screenshots hang. With
+    /// one, every frame is composed twice, so a tab that nothing can cover goes without.
+    pub fn keep_painting(&mut self, host: &dyn Host, tab: &str) {
+        if !self.screencast && host.capabilities().devtools && host.may_cover_tabs() {
+            let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
+            host.devtools(tab, "Page.startScreencast", tiny);
+            self.screencast = true;
+        }
+    }
 }
 
 pub struct Document {
@@ -155,9 +168,7 @@ impl Document {
         }
         send("Page.enable", json!({}));
         send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-        // Without a screencast, a tab that is not in front stops painting and screenshots hang.
-        let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
-        send("Page.startScreencast", tiny);
+        lock(preparation).screencast = false;
         // Before the script for all frames: only this way can it see the listeners that exist.
         let late = json!({ "expression": page::RECORDER, "includeCommandLineAPI": true });
         send("Runtime.evaluate", late);

@@ -257,9 +257,10 @@ impl<'a> Page<'a> {
                 Purpose::Peek => overall.clone(),
                 _ => overall.renewed(overall.remaining().max(super::context::CALL_GRACE)),
             };
-            let attempt = self
-                .find_document(purpose, &deadline)
-                .and_then(|document| self.converse(&document, purpose, method, &args, deadline));
+            let attempt = self.find_document(purpose, &deadline).and_then(|document| {
+                lock(&self.tab.preparation).keep_painting(self.context.host(), &self.id);
+                self.converse(&document, purpose, method, &args, deadline)
+            });
             match attempt {
                 Ok(Attempt::Finished(performed)) => return Ok(performed),
                 Ok(Attempt::NotReady(error)) if ready.has_passed() => return Err(error),

@@ -63,6 +63,11 @@ pub trait Host: Send + Sync {
         Ok(self.tabs(deadline)?.into_iter().next())
     }
 
+    /// Whether a tab can be behind another, or in a window that is not seen. Does no I/O.
+    fn may_cover_tabs(&self) -> bool {
+        true
+    }
+
     /// Answers even when the page is frozen.
     fn tab_facts(&self, tab: &str, deadline: &Deadline) -> Result<TabFacts>;
 

@@ -175,6 +175,11 @@ impl Host for ChromiumHost {
         Ok(self.running()?.state().tabs.0.iter().map(|tab| tab.id.clone()).collect())
     }
 
+    fn may_cover_tabs(&self) -> bool {
+        let is_headless = matches!(&self.source, Source::Launch { launch, .. } if !launch.headed);
+        !is_headless || self.latest().is_ok_and(|browser| browser.state().tabs.0.len() > 1)
+    }
+
     /// Never a person's tab.
     fn default_tab(&self, _deadline: &Deadline) -> Result<Option<String>> {
         let browser = self.running()?;
