@@ -16,6 +16,12 @@ const EFFECTS = [
     '~ checkbox "Box" [ref=N] (was checked)',
   ],
   ['<input id="i" aria-label="Sum">', 'i.value = 12', '~ textbox "Sum" [ref=N]: 12'],
+  [
+    '<div id="d"><button></button></div>',
+    "d.insertAdjacentHTML('beforeend', '<p>New</p><button></button>')",
+    '+ text: New',
+    '+ button [ref=N]',
+  ],
   [LIST, 'list.children[1].remove()', '- listitem: Bob (gone)'],
   [LIST, 'list.append(list.firstChild)', '~ listitem: Ada (moved)'],
   [

@@ -1,6 +1,8 @@
 // A ref names one element, and stops working when that element stands for something else.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { test } from 'node:test';
 import { refIn } from './helpers.js';
 
@@ -75,6 +77,97 @@ export function refTests(host) {
     assert.deepEqual([exit, code], [4, 'stale_ref']);
     assert.match(message, /was button "Delete" in the row "Fix gate".*"Trim hedge"/);
     assert.ok(renewed !== ref && (await isAlive(renewed)));
+  });
+
+  test('rows are found without an element of their own, and by their pictures', async () => {
+    const button = '<button>Delete</button>';
+    for (const [title, row, head = '', foot = ''] of [
+      ['a grid', `<span data-cell></span><span>admin</span><div>${button}</div>`, '<b>Users</b>'],
+      ['a footer', `<span data-cell></span>${button}`, '', '<span>Total</span>'],
+      ['the button first', `<dd>${button}</dd><dt data-cell></dt>`],
+      ['two table rows each', `<tr><td data-cell><tr><td>${button}`, '<table>', '</table>'],
+      ['pictures', `<div><img data-cell width=9 height=9>${button}</div>`],
+    ]) {
+      await host.open(`<div>${head}${row.repeat(3)}${foot}</div><script>
+        const draw = names => document.querySelectorAll('[data-cell]').forEach((cell, i) => {
+          cell[cell.localName === 'img' ? 'alt' : 'textContent'] = names[i];
+        });
+        draw(['Ada', 'Bob', 'Cy'])</script>`);
+      const ref = refIn(await host.ok('snapshot'), 'Delete');
+      await draw(['Ada', 'Cy', 'Bob']);
+      assert.equal(await isAlive(ref), true, title);
+      await draw(['Cy', 'Ada', 'Bob']);
+      assert.match((await host.error('click', ref)).message, /in the row "Ada.*row "Cy/, title);
+    }
+  });
+
+  test('a row is known past its long prose, and whatever its stripes', async () => {
+    const row = (name, kind) =>
+      `<div class="${kind} card"><p>${'Lorem ipsum '.repeat(50)}</p><b id=${kind}>${name}</b><button>Delete</button></div>`;
+    const opened = await host.open(row('Ada', 'odd') + row('Bob', 'even'));
+    await host.eval("odd.textContent = 'Bob', even.textContent = 'Ada'");
+    assert.equal(await isAlive(refIn(opened, 'Delete')), false);
+  });
+
+  test('a twin that no one can see gives way, but not a row that awaits the pointer', async () => {
+    const hidings = [
+      'clip-path:inset(100%)',
+      'position:absolute;left:-9999px',
+      'position:fixed;right:0;translate:100%',
+      'opacity:0',
+      'backface-visibility:hidden;transform:rotateY(180deg)',
+    ];
+    const pairs = hidings.map(
+      (style, n) =>
+        `<div style="${style}"><button>Go ${'abcde'[n]}</button></div><button id=real${n}>Go ${'abcde'[n]}</button>`,
+    );
+    await host.open(`${pairs.join('')}
+      <ul><li>Ada <button>Edit</button><li>Bob <button style="opacity:0">Edit</button></ul>
+      <div style="position:fixed;bottom:0;width:99px;overflow:auto;white-space:nowrap">
+        <button>Add</button><button style="margin-left:200vw">Add</button></div>`);
+    for (const [n, style] of hidings.entries())
+      assert.equal(await host.ok('get', 'attr', `Go ${'abcde'[n]}`, 'id'), `real${n}\n`, style);
+    for (const target of ['Edit', 'Add'])
+      assert.equal((await host.error('click', target)).code, 'ambiguous', target);
+  });
+
+  test('what a listener further out looks for is a control', async () => {
+    await host.open(`<p><span data-do=a>Archive</span> <span class=later>Snooze</span></p>
+      <p class=menu>Menu text</p><div id=bar><b>Tools</b> <i data-tool-id=1>Crop</i></div>`);
+    // Without DevTools, listeners from before the load has ended are not seen.
+    await host.eval(`document.addEventListener('click', ({ target }) => {
+        if (target.closest('[data-do]') || target.classList.contains('later')) return;
+        if (!target.closest('.menu') || target.closest('p')) return;
+      });
+      bar.addEventListener('click', event => event.target.dataset.toolId)`);
+    const snapshot = await host.ok('snapshot');
+    for (const name of ['Archive', 'Snooze', 'Crop'])
+      assert.ok(snapshot.includes(`clickable "${name}"`), snapshot);
+    assert.match(snapshot, /text: Menu text/);
+  });
+
+  test("what jQuery's delegation names is a control", async () => {
+    const jQuery = createRequire(import.meta.url).resolve('jquery');
+    host.site.route('/jquery.js', (_, response) => response.end(readFileSync(jQuery)));
+    const opened =
+      await host.open(`<p>Draft <span class=undo>Undo</span></p><script src=/jquery.js></script>
+      <script>$(document).on('click', '.undo', () => {})</script>`);
+    assert.match(opened, /clickable "Undo"/);
+  });
+
+  test('a nameless control is hinted at by its class, and a resize handle is left out', async () => {
+    const box = name => `<div class="${name}" style="height:9px" onmousedown=";"></div>`;
+    const opened = await host.open(`${box('cal-prev-month')}<p>May</p>${box('col-resize-handle')}`);
+    assert.equal(opened.match(/clickable/g).length, 1);
+    assert.match(opened, /hint: cal-prev-month/);
+  });
+
+  test('a password stays hidden in the field that is swapped in to show it', async () => {
+    await host.open(`<p><input aria-label=User value=hunter2></p><p><input type=password value=hunter2></p>
+      <button onclick="document.querySelector('[type=password]').outerHTML = '<input id=shown value=hunter2>'">Show</button>`);
+    assert.doesNotMatch(await host.ok('click', 'Show'), /hunter2/);
+    assert.equal(await host.ok('get', 'html', '#shown'), '<input id="shown" value="***">\n');
+    assert.match(await host.ok('snapshot'), /"User".*: hunter2/);
   });
 
   test('rows of fields are known by their values, which we may edit', async () => {

@@ -107,6 +107,11 @@ onEveryHost('settling', host => {
     assert.match(await click(), /^[+~] status: Done$/m);
   });
 
+  test('a refresh that an action adds is followed', async () => {
+    await page(`document.head.innerHTML += '<meta http-equiv=refresh content="1;url=/next">'`);
+    assert.match(await click(), /heading "The next page"/);
+  });
+
   test('a password that one action types and sends stays out of the reply', async () => {
     host.site.route('/refuse', (request, response) => {
       const sent = new URL(request.url, host.site.url()).searchParams.get('p');

@@ -62,14 +62,14 @@ pub fn run(context: &Context, action: Command) -> Result<Reply> {
         None => scene.perform("act", &args)?,
     };
     let mut outcome = observe(&scene, performed, &tabs_before).map_err(despite_acting)?;
-    outcome.verb = verb(&action).to_owned();
+    outcome.verb = verb(&action, outcome.target.is_some()).to_owned();
     if let Some(before) = url_before {
         outcome.stayed = outcome.closed_tab || url_of(&page).map_err(despite_acting)? == before;
     }
     Ok(Reply::Acted(Box::new(outcome)))
 }
 
-fn verb(action: &Command) -> &'static str {
+fn verb(action: &Command, has_target: bool) -> &'static str {
     match action {
         Command::Click { .. } => "clicked",
         Command::Dblclick { .. } => "double-clicked",
@@ -82,7 +82,8 @@ fn verb(action: &Command) -> &'static str {
         Command::Fill { .. } => "filled",
         Command::Submit { .. } => "submitted",
         Command::SelectText { .. } | Command::SelectOption { .. } => "selected in",
-        Command::Press { .. } => "pressed",
+        Command::Press { .. } if has_target => "pressed keys in",
+        Command::Press { .. } => "pressed keys",
         Command::Scroll(_) => "scrolled",
         Command::Drag { .. } => "dragged",
         Command::Upload { .. } => "uploaded to",

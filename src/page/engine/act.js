@@ -19,6 +19,7 @@ const URL_CHECK_MS = 15;
  *   target: Element | null,
  *   from: { url: string, title: string },
  *   untilMoved: boolean,
+ *   confirm: PreparedAction['confirm'],
  * } | null}
  */
 let current = null;
@@ -29,10 +30,10 @@ let current = null;
  * @param {{ action: any } & How} args
  */
 export async function act(call, { action, ...how }) {
-  const { target, perform } = await prepareAction(call, action);
+  const { target, perform, confirm } = await prepareAction(call, action);
   if (!call.abilities.realInput) await announce(call, target);
   const line = target ? describe(target) : undefined;
-  const watch = startWatching(target, how);
+  const watch = startWatching(target, how, confirm);
   try {
     call.commit();
     const notes = await perform();
@@ -87,6 +88,7 @@ export async function follow(call, { waitMs, last }) {
   if (progress !== 'settled' && !last) return step;
   const changes = watch.changes.report(watch.target);
   if (current === watch) stopWatching();
+  if (!newUrl) watch.confirm?.(changes);
   const { title } = document;
   return {
     ...step,
@@ -98,8 +100,9 @@ export async function follow(call, { waitMs, last }) {
 /**
  * @param {Element | null} target
  * @param {How} how
+ * @param {PreparedAction['confirm']} [confirm]
  */
-function startWatching(target, { dialog, untilMoved, batch }) {
+function startWatching(target, { dialog, untilMoved, batch }, confirm) {
   stopWatching();
   const from = { url: location.href, title: document.title };
   current = {
@@ -108,6 +111,7 @@ function startWatching(target, { dialog, untilMoved, batch }) {
     target,
     from,
     untilMoved,
+    confirm,
   };
   // The back-forward cache would bring this watch back with its document.
   addEventListener('pagehide', stopWatching);

@@ -2,6 +2,7 @@
 
 /* global getEventListeners */
 
+import { jQuerySelectors, selectorsIn } from './delegates.js';
 import { apply, arrival, wrap } from './natives.js';
 
 const PRESS_EVENTS = [
@@ -52,8 +53,39 @@ export function watchListeners() {
 export function listeningIn(root) {
   const elements = /** @type {Element} */ (root).querySelectorAll('*');
   const positions = [];
-  for (let i = 0; i < elements.length; i++) if (reactsToPointer(elements[i])) positions.push(i);
+  /** @type {Set<Element>} */
+  const served = new Set();
+  for (let /** @type {Node | null} */ outer = root; outer; outer = outer.parentNode)
+    addServed(served, outer, root);
+  addServed(served, window, root);
+  for (let i = 0; i < elements.length; i++) {
+    const element = elements[i];
+    if (noted.has(element)) addServed(served, element, element);
+    if (
+      reactsToPointer(element) ||
+      (served.has(element) && !NATIVE_CONTROLS.test(element.localName))
+    )
+      positions.push(i);
+  }
   return positions;
+}
+
+/**
+ * @param {Set<Element>} served Gains the elements in `scope` whose presses `target` handles for them.
+ * @param {EventTarget} target
+ * @param {Node} scope
+ */
+function addServed(served, target, scope) {
+  const listeners = noted.get(target)?.filter(({ type }) => PRESS_EVENTS.includes(type)) ?? [];
+  const selectors = listeners.flatMap(({ listener }) => selectorsIn(listener.deref() ?? listener));
+  for (const selector of new Set([...selectors, ...jQuerySelectors(target, PRESS_EVENTS)])) {
+    try {
+      for (const element of /** @type {Element} */ (scope).querySelectorAll(selector))
+        served.add(element);
+    } catch {
+      // It was only part of a selector, or is in jQuery's own dialect.
+    }
+  }
 }
 
 /** @type {(target: object, type: string, listener: object) => void} */

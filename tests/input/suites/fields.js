@@ -27,6 +27,29 @@ export function fieldTests(host) {
     assert.doesNotMatch(await host.ok('fill', '#pw', ' hunter2 '), /hunter2/);
   });
 
+  test('text that the page takes back later is an error, unless the page used it', async () => {
+    await open(
+      host,
+      `<input id=late oninput="setTimeout(() => value = '', 150)"><p id=cart></p>
+      <input id=scan oninput="setTimeout(() => (value = '', cart.append('Added milk')), 150)">`,
+    );
+    const { code, message } = await host.error('fill', '#late', 'abc');
+    assert.equal(code, 'rejected');
+    assert.match(message, /put the old value back/);
+    assert.match(await host.ok('fill', '#scan', '4001'), /Added milk/);
+  });
+
+  test('fill chooses from a list that is built on a read-only input', async () => {
+    await open(
+      host,
+      `<input id=plan role=combobox readonly aria-controls=plans onclick="plans.hidden = false">
+      <ul id=plans role=listbox hidden onclick="plan.value = event.target.textContent, hidden = true">
+        <li role=option>Free<li role=option>Pro</ul>`,
+    );
+    await host.ok('fill', '#plan', 'Pro');
+    assert.equal(await host.eval('plan.value'), 'Pro');
+  });
+
   test('text from stdin or a variable stays out of every reply', async () => {
     await open(
       host,

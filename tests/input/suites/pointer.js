@@ -59,6 +59,8 @@ export function pointerTests(host) {
         <span role=dialog aria-label=Offer style="position:absolute;inset:-5px"></span></p>
       <p style="position:relative"><input id=shielded><span style="position:absolute;inset:-5px"></span></p>
       <p style="position:relative"><input type=checkbox id=veiled><span style="position:absolute;inset:-5px"></span></p>
+      <style>.busy::after { content: ''; position: absolute; inset: 0 }</style>
+      <p class=busy style="position:relative"><button id=waiting>W</button></p>
       <script>addEventListener('pointerdown', () => log.push('hit'), true)</script>`,
     );
     await expectError(host, ['click', '#off'], 'disabled', /button "Off".* is disabled/);
@@ -67,6 +69,7 @@ export function pointerTests(host) {
     await expectError(host, ['click', '#away'], 'not_visible', /off screen/);
     await expectError(host, ['click', '#under'], 'covered', /covered by dialog "Offer"/);
     await expectError(host, ['fill', '#shielded', 'x'], 'covered', /covered by/);
+    await expectError(host, ['click', '#waiting'], 'covered', /its container draws/);
     await expectError(host, ['check', '#veiled'], 'covered', /covered by/);
     await expectLog(host, '');
   });

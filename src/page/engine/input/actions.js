@@ -61,9 +61,9 @@ const VERBS = {
 export async function prepareAction(call, action) {
   catchUp();
   const verb = /** @type {Verb<Action['kind']>} */ (VERBS[action.kind]);
-  const { target, perform } = await verb(call, action);
+  const { perform, ...prepared } = await verb(call, action);
   return {
-    target,
+    ...prepared,
     // Menus move the focus from a timer of their own, which is then already in the queue.
     perform: () => perform().finally(() => document.hasFocus() || setTimeout(announceFocus)),
   };

@@ -13,6 +13,9 @@ import { isBuiltAlike } from './records.js';
 const HANDLER_ATTRIBUTES =
   '[onclick], [ondblclick], [oncontextmenu], [onmousedown], [onmouseenter]';
 
+const PURPOSE =
+  /(^|[-_])(backdrop|overlay|prev|next|up|down|add|edit|delete|remove|clear|toggle)($|[-_])/;
+
 export class Clickables {
   /** @type {Map<Element, Sign>} */
   #signs = new Map();
@@ -35,6 +38,8 @@ export class Clickables {
   signOf({ element, tag }, cursor) {
     const hasAttributes = element.hasAttributes();
     let sign = this.#signs.get(element);
+    // The edge of each cell or pane would add a nameless line.
+    if (sign && isResizeHandle(element, cursor)) return undefined;
     if (cursor === 'pointer') sign = 'cursor';
     if (cursor === 'grab' || cursor === 'move') sign = 'drag';
     if (hasAttributes && element.getAttribute('draggable') === 'true') return 'drag';
@@ -49,6 +54,11 @@ export class Clickables {
     for (const item of items) this.#signs.set(item, sign);
     return items.length ? undefined : sign;
   }
+}
+
+/** @type {(element: Element, cursor: string) => boolean} Many take their cursor only when hovered. */
+function isResizeHandle(element, cursor) {
+  return !element.firstChild && /resize/.test(`${cursor} ${element.getAttribute('class')}`);
 }
 
 /**
@@ -96,6 +106,7 @@ export function hintOf(element) {
     icon.getAttribute('data-icon'),
     iconClass,
     source?.split('/').pop(),
+    [...element.classList].find(name => PURPOSE.test(name)),
   ];
   return (
     hints.find(hint => hint && /^[\w#.[\]-]{2,40}$/.test(hint) && /[a-z]{2}/i.test(hint)) ?? ''

@@ -49,10 +49,7 @@ export function remember(items) {
 export function compare(before, outline) {
   const after = contentOf(outline);
   const keys = after.map(keyOf);
-  const origins = align(
-    before.map(each => each.key),
-    keys,
-  );
+  const origins = alignLines(before, after, keys);
   const kept = new Set(origins);
   const unmatched = new Set(before.filter((_, index) => !kept.has(index)));
   const byKey = groupBy(unmatched, each => each.key);
@@ -105,6 +102,26 @@ export function compare(before, outline) {
   });
   addGone(before.length);
   return differences;
+}
+
+/**
+ * Nameless controls all read alike, so one that is still there is matched only with itself.
+ * @param {Remembered[]} before
+ * @param {Item[]} after
+ * @param {string[]} keys Those of `after`.
+ */
+function alignLines(before, after, keys) {
+  const nameless = new Set(
+    before.filter(each => each.hadRef && !each.line.name).map(each => each.identity),
+  );
+  const present = after.map(({ element }) => identities.get(element) ?? 0);
+  const lasting = new Set(present.filter(identity => nameless.has(identity)));
+  /** @type {(key: string, identity: number) => string} */
+  const pinned = (key, identity) => (lasting.has(identity) ? `${key}\0${identity}` : key);
+  return align(
+    before.map(({ key, identity }) => pinned(key, identity)),
+    keys.map((key, index) => pinned(key, present[index])),
+  );
 }
 
 /**

@@ -92,8 +92,10 @@ function textOf(element) {
 function htmlOf(element) {
   const root = frameDocument(element)?.documentElement ?? element;
   // Frameworks copy what is typed into the `value` attribute.
-  const secrets = [...root.querySelectorAll('input[value]')].filter(isSecretField);
-  const html = root.innerHTML || (root.shadowRoot?.innerHTML ?? '');
+  const secrets = [root, ...root.querySelectorAll('input[value]')].filter(isSecretField);
+  const html = root.matches('input, img')
+    ? root.outerHTML
+    : root.innerHTML || (root.shadowRoot?.innerHTML ?? '');
   return secrets.reduce(
     (text, { outerHTML }) =>
       text.replaceAll(outerHTML, () => outerHTML.replace(/ value="[^"]+"/, ' value="***"')),

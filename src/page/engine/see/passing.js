@@ -34,6 +34,8 @@ export class PassingMessages {
       if (this.#readsLeft <= 0) return;
       if (!element.isConnected || element.querySelectorAll('*').length > MOST_MESSAGE_ELEMENTS)
         continue;
+      // The options of a list that was opened to choose from are no message.
+      if (element.closest(CHOICES) ?? element.querySelector(CHOICES)) continue;
       this.#readsLeft--;
       const text = squeeze(visibleText(element));
       if (!/\p{L}/u.test(text)) continue;
@@ -67,6 +69,7 @@ export class PassingMessages {
   }
 }
 
+const CHOICES = '[role=listbox], [role=menu]';
 const LIVE = '[role=alert], [role=status], [role=log], [aria-live]:not([aria-live=off]), output';
 
 /** @param {string} text */

@@ -2,14 +2,15 @@
 // Index-keyed and virtualised lists keep their elements and swap the data in them, so only the
 // text can tell whether a Delete button still deletes the same thing.
 
-import { firstChildOf, flatParent, isElement, isTag, nextSiblingOf } from '../dom.js';
+import { flatContains, flatParent, isElement } from '../dom.js';
 import { oncePerPass } from './pass.js';
-import { isSecretField } from './secrets.js';
+import { LONGEST_PIECE, readNodes, readRow } from './row-text.js';
+import { nodesIn, runOf } from './runs.js';
 import { squeeze, withoutNumbers } from './strings.js';
 
 const MOST_LEVELS = 14;
-const MOST_ELEMENTS = 150;
-const MOST_CHARACTERS = 400;
+/** How deep a control may lie in its cell of a row that has no element. */
+const MOST_CELL_LEVELS = 3;
 /** Rows on each side that a row is compared with. */
 const REACH = 2;
 /** In a short list a status may be the first thing that sets a row apart, yet it names no record. */
@@ -20,6 +21,7 @@ const STATUS =
  * Holds no element, so that it keeps none alive.
  * @typedef {object} RowRecord
  * @property {number} levels How far above the control its row is.
+ * @property {import('./runs.js').Run} [run] Given if that element is only one cell of the row.
  * @property {boolean} bare The row shows nothing but the control's own name.
  * @property {string} text A line for each piece of the row's text.
  * @property {string[]} others The same for the rows around it.
@@ -36,18 +38,58 @@ export function recordOf(element, name) {
   /** @type {Element | null} */
   let row = element;
   for (let levels = 0; row && levels < MOST_LEVELS; levels++, row = flatParent(row)) {
+    const flat = levels < MOST_CELL_LEVELS && flatRecord(row, levels, name);
+    if (flat) return flat;
     const kind = rowKind(row);
     if (!kind) continue;
     const { text, onlyValues } = readRow(row);
     // The fields of a form are alike too, and what they hold may change freely.
     const twin = kind === 'marked' && !onlyValues ? 'same' : twinBeside(row, element);
     if (!twin || (onlyValues && twin !== 'same')) continue;
-    const rest = (name ? text.replace(name, '') : text).trim();
+    const rest = withoutName(text, name);
     const record = { levels, bare: !rest, text, others: textsAround(row) };
     if (twin === 'same' && isTelling(rest)) return record;
     doubtful.push(record);
   }
   return doubtful.find(record => !record.bare) ?? doubtful[0] ?? null;
+}
+
+/**
+ * @param {Element} cell
+ * @param {number} levels
+ * @param {string} name
+ * @returns {RowRecord | null} Null unless it holds only controls, and its row is the cells beside it.
+ */
+function flatRecord(cell, levels, name) {
+  if (/^(td|th)$/.test(cell.localName) || cell.childElementCount > MOST_CELL_LEVELS) return null;
+  if (!cell.previousElementSibling && !cell.nextElementSibling) return null;
+  const { text, onlyButtons, whole } = readRow(cell);
+  if (!whole || (!onlyButtons && withoutName(text, name))) return null;
+  const run = runOf(cell, cellKind);
+  const record = run && { levels, run, bare: false, ...readRun(cell, run) };
+  return record && isTelling(withoutName(record.text, name)) ? record : null;
+}
+
+/** @param {Element} cell */
+function cellKind(cell) {
+  const label =
+    labelOf(cell).trim() || cell.getAttribute('aria-label') || withoutNumbers(cell.innerHTML);
+  return [cell.classList[0], cell.childElementCount, label].join();
+}
+
+/**
+ * @param {Element} cell
+ * @param {import('./runs.js').Run} run
+ */
+function readRun(cell, run) {
+  /** @param {number} rows */
+  const textAt = rows => readNodes(nodesIn(cell, run, rows)).text;
+  return { text: textAt(0), others: [-1, -REACH, 1, REACH].map(textAt).filter(Boolean) };
+}
+
+/** @type {(text: string, name: string) => string} */
+function withoutName(text, name) {
+  return (name ? text.replace(name.slice(0, LONGEST_PIECE), '') : text).trim();
 }
 
 /**
@@ -57,18 +99,38 @@ export function recordOf(element, name) {
  */
 export function recordAgain(element, earlier) {
   const row = rowOf(element, earlier);
+  if (earlier.run) return { ...earlier, ...readRun(row, earlier.run) };
   return { ...earlier, text: readRow(row).text, others: textsAround(row) };
 }
 
 /**
  * @param {Element} element
  * @param {RowRecord} record
- * @returns {Element}
+ * @param {Element} other
+ * @returns {boolean} Whether `other` is in the row of `element`.
  */
-export function rowOf(element, { levels }) {
+export function sharesRow(element, record, other) {
+  const row = rowOf(element, record);
+  const parts = record.run ? nodesIn(row, record.run).filter(isElement) : [row];
+  return parts.some(part => flatContains(part, other));
+}
+
+/**
+ * @param {Element} element
+ * @param {RowRecord} record
+ */
+function rowOf(element, { levels }) {
   let row = element;
   for (let level = 0; level < levels; level++) row = flatParent(row) ?? row;
   return row;
+}
+
+/**
+ * @param {RowRecord} record
+ * @returns {boolean} Whether the control is the row itself.
+ */
+export function isWholeRow({ levels, run }) {
+  return levels === 0 && !run;
 }
 
 /**
@@ -213,55 +275,15 @@ export function isBuiltAlike(row, other) {
   const [own, others] = [row.getAttribute('class') ?? '', other.getAttribute('class') ?? ''];
   if (!own !== !others) return row.childElementCount === other.childElementCount;
   // Further classes often stand for a state, such as `odd` or `selected`.
-  return own === others || own.split(' ', 1)[0] === others.split(' ', 1)[0];
+  return own === others || kindOfClass(own) === kindOfClass(others);
+}
+
+/** @param {string} classes Such as `odd row` or `post-12`. */
+function kindOfClass(classes) {
+  const rest = classes.replace(/(^| )(is-)?(odd|even|selected|active|first|last)(?= |$)/g, '');
+  return withoutNumbers(rest.trim().split(' ', 1)[0]);
 }
 
 const textsAround = oncePerPass((/** @type {Element} */ row) =>
   siblingsLike(row).map(sibling => readRow(sibling).text),
 );
-
-/** Buttons say what can be done and not to what, so they count only where there is nothing else. */
-const readRow = oncePerPass((/** @type {Element} */ row) => {
-  const read = { text: '', buttons: '', values: '' };
-  let elementsLeft = MOST_ELEMENTS;
-  /**
-   * @param {Node} parent
-   * @param {'text' | 'buttons'} into
-   */
-  const collect = (parent, into) => {
-    for (let node = firstChildOf(parent); node && elementsLeft > 0; node = nextSiblingOf(node)) {
-      if (isElement(node)) enter(node, into);
-      else if (node.nodeType === Node.TEXT_NODE) read[into] += node.nodeValue;
-    }
-  };
-  /**
-   * @param {Element} element
-   * @param {'text' | 'buttons'} outer
-   */
-  const enter = (element, outer) => {
-    elementsLeft--;
-    const tag = element.localName;
-    if (/^(script|style|select|textarea|svg)$/.test(tag)) return;
-    if (tag === 'input') {
-      const holdsText = isTag(element, 'input') && /^(text|email|url|tel)$/.test(element.type);
-      if (holdsText && !isSecretField(element)) read.values += `\n${element.value}`;
-      return;
-    }
-    const into = tag === 'button' ? 'buttons' : outer;
-    read[into] += '\n';
-    if (element.shadowRoot) collect(element.shadowRoot, into);
-    collect(element, into);
-    read[into] += '\n';
-  };
-  enter(row, 'text');
-  const all = (read.text + read.values).trim() || read.buttons.trim();
-  const text = all
-    .slice(0, 10 * MOST_CHARACTERS)
-    .replace(/\n\s+/g, '\n')
-    .slice(0, MOST_CHARACTERS);
-  return {
-    text,
-    whole: elementsLeft > 0,
-    onlyValues: /\S/.test(read.values) && !/\S/.test(read.text),
-  };
-});

@@ -8,10 +8,11 @@ import { inOnePass, oncePerPass } from './pass.js';
 import {
   isListUnchanged,
   isSameRecord,
+  isWholeRow,
   piecesOf,
   recordAgain,
   recordOf,
-  rowOf,
+  sharesRow,
 } from './records.js';
 import { FIELD_ROLES, roleOf } from './roles.js';
 import { clip, squeeze, withoutNumbers } from './strings.js';
@@ -134,7 +135,7 @@ export function followAction(actedOn, controls) {
     const { record } = subject;
     const isOurs = record
       ? edited !== null &&
-        flatContains(rowOf(element, record), edited) &&
+        sharesRow(element, record, edited) &&
         isListUnchanged(record, recordAgain(element, record))
       : name !== subject.name && withoutAmounts(name) === withoutAmounts(subject.name);
     if (isOurs || (subject === lastUsed && isStillItself(subject, element, role, name))) {
@@ -181,7 +182,7 @@ function isStillItself(subject, element, role, name) {
   const byOurAction = subject === lastUsed || (subject.earlierNames?.includes(name) ?? false);
   if (!before || !now) return byOurAction;
   // A row that is clicked as a whole is named by its text, which has been judged already.
-  if (!before.bare) return byOurAction || before.levels === 0;
+  if (!before.bare) return byOurAction || isWholeRow(before);
   if (byOurAction && isInPlace) return true;
   return piecesOf(before.text).length > 1 && before.text !== now.text && isSameRecord(before, now);
 }
@@ -260,6 +261,6 @@ function attachedElement(subject) {
  */
 function account(role, name, record) {
   const line = { role: role || 'element', name: clip(name, 80) };
-  if (!record || record.bare || record.levels === 0) return [line];
+  if (!record || record.bare || isWholeRow(record)) return [line];
   return [line, ' in the row ', { quote: clip(squeeze(record.text), 80) }];
 }

@@ -4,6 +4,11 @@ import { isTag } from '../dom.js';
 
 /** @type {WeakSet<Element>} A "show password" button changes a field's type, but not its secret. */
 const known = new WeakSet();
+/** @type {HTMLInputElement[]} The latest of them. Such a button may also swap the field for another. */
+let latest = [];
+const MOST_REMEMBERED = 8;
+/** @type {WeakMap<Element, Node | null>} */
+const parents = new WeakMap();
 
 /**
  * @param {Element} element
@@ -17,12 +22,30 @@ export function isSecretField(element) {
     element.type === 'password' ||
     /password|cc-csc/i.test(element.getAttribute('autocomplete') ?? '') ||
     /passw(or)?d$/i.test(element.name) ||
+    latest.some(former => standsInFor(element, former)) ||
     /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
-  if (secret) known.add(element);
+  if (secret) markSecret(element);
   return secret;
 }
 
-/** @param {Element} element A field that the caller filled with a secret. */
+/** @param {Element} element A field that holds a secret, or that the caller fills with one. */
 export function markSecret(element) {
+  if (known.has(element)) return;
   known.add(element);
+  if (!isTag(element, 'input')) return;
+  latest = [element, ...latest].slice(0, MOST_REMEMBERED);
+  parents.set(element, element.parentNode);
+}
+
+/**
+ * An equal value is not enough: a user name may be the same as its password.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {HTMLInputElement} former
+ */
+function standsInFor(field, former) {
+  if (!former.value || field.value !== former.value || former.checkVisibility()) return false;
+  const sharesName = ['id', 'name', 'aria-label', 'placeholder'].some(
+    name => former.getAttribute(name) && former.getAttribute(name) === field.getAttribute(name),
+  );
+  return sharesName || parents.get(former) === field.parentNode;
 }

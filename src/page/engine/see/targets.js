@@ -5,12 +5,12 @@ import { NotReady, PageError } from '../errors.js';
 import { describe } from './describe.js';
 import { nameOf } from './names.js';
 import { inOnePass, oncePerPass } from './pass.js';
-import { piecesOf, recordOf } from './records.js';
+import { isWholeRow, piecesOf, recordOf } from './records.js';
 import { liveElement, staleRef } from './refs.js';
 import { CONTROL_ROLES, FIELD_ROLES, canonicalRole, roleOf } from './roles.js';
 import { clip, fold, withoutIcons } from './strings.js';
 import { findText, isWholeWords } from './text.js';
-import { isSetAside, isShown } from './visibility.js';
+import { isOutOfSight, isSetAside, isShown, isStyledInput, isTransparent } from './visibility.js';
 
 const MOST_LISTED = 8;
 const FIELDS = 'input:not([type=hidden]), textarea, select, [contenteditable]';
@@ -36,7 +36,10 @@ export function resolveTarget(target, { prefer } = {}) {
   return inOnePass(() => {
     const matches = rankedMatches(target, prefer === 'field').matches;
     const shown = matches.filter(isShown);
-    const usable = narrow(shown, element => !isSetAside(element));
+    const usable = narrow(
+      narrow(shown, element => !isSetAside(element)),
+      element => !isHiddenTwin(element),
+    );
     if (usable.length === 1) return usable[0];
     if (usable.length > 1) throw ambiguous(target, usable);
     if (!matches.length) throw notFound(target);
@@ -201,6 +204,18 @@ function controlsAt(places, text) {
   return narrow([...new Set(elements)], element => element.textContent.includes(text));
 }
 
+/**
+ * A row's button that shows only under the pointer is as much meant as that of the hovered row.
+ * @param {Element} element One of several matches, all of which take up room.
+ */
+function isHiddenTwin(element) {
+  if (isStyledInput(element)) return false;
+  if (isOutOfSight(element)) return true;
+  if (!isTransparent(element)) return false;
+  const record = recordOf(element, nameOf(element));
+  return !record || record.bare;
+}
+
 /** @param {Element} element */
 function isField(element) {
   return element.matches(FIELDS) || FIELD_ROLES.has(roleOf(element));
@@ -275,7 +290,7 @@ function ambiguous(target, matches) {
     const line = describe(element);
     const record = recordOf(element, line.name ?? '');
     parts.push('\n  ', line);
-    if (record?.levels && !record.bare)
+    if (record && !isWholeRow(record) && !record.bare)
       parts.push(' in ', { quote: clip(piecesOf(record.text).join(' '), 60) });
   }
   if (matches.length > MOST_LISTED) parts.push(`\n  and ${matches.length - MOST_LISTED} more`);

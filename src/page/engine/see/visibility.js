@@ -4,6 +4,8 @@ import { flatClosest, flatParent, isTag, ownerFrame, pageParent } from '../dom.j
 import { labelsOf } from './labels.js';
 import { oncePerPass } from './pass.js';
 
+const CLIPPED_AWAY = /rect\(([01]px,? ?){4}\)|inset\((50|100)%\)|inset\([^)]*100%|circle\(0(px|%)/;
+
 /**
  * Transparent elements count, since many controls are drawn only under the pointer.
  * @param {Element} element
@@ -77,6 +79,58 @@ export function isInView(element, margin = 0) {
 export function isParked(element) {
   const { left, right, width } = element.getBoundingClientRect();
   return width > 0 && (right <= 0 || left >= viewportOf(element.ownerDocument).width);
+}
+
+/**
+ * @param {Element} element One that takes up room.
+ * @returns {boolean} Whether no scrolling would show it: it is clipped to nothing, turned away, or
+ *   lies outside the page, as a closed drawer does.
+ */
+export function isOutOfSight(element) {
+  const view = element.ownerDocument.defaultView ?? window;
+  const { top, right, bottom } = element.getBoundingClientRect();
+  const isOutside = isParked(element) || bottom <= 0 || top >= view.innerHeight;
+  let mayScroll = false;
+  for (let /** @type {Element | null} */ link = element; link; link = flatParent(link)) {
+    const style = getComputedStyle(link);
+    if (CLIPPED_AWAY.test(`${style.clip} ${style.clipPath}`) || isTurnedAway(link, style))
+      return true;
+    if (link === element.ownerDocument.documentElement) break;
+    // A box that scrolls can bring in what it holds, unless it is outside itself.
+    if (link !== element && scrollsInView(link, style)) mayScroll = true;
+    if (style.position === 'fixed' && isOutside && !mayScroll) return true;
+  }
+  const isBeforeStart =
+    view.getComputedStyle(element).direction === 'ltr' && right + view.scrollX <= 0;
+  return !mayScroll && (isBeforeStart || bottom + view.scrollY <= 0);
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether it, or something that it is in, is transparent and likely to stay so.
+ */
+export function isTransparent(element) {
+  /** @param {Element} link */
+  const isClear = link => {
+    const { opacity, filter } = getComputedStyle(link);
+    return (opacity === '0' || filter.includes('opacity(0)')) && isFadedOut(link);
+  };
+  return flatClosest(element, isClear) !== null;
+}
+
+/** @type {(box: Element, style: CSSStyleDeclaration) => boolean} */
+function scrollsInView(box, { overflow }) {
+  const overflows = box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;
+  return overflow !== 'visible' && overflows && !isParked(box);
+}
+
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
+function isTurnedAway(element, { backfaceVisibility, transform }) {
+  if (backfaceVisibility !== 'hidden') return false;
+  // A card is flipped by turning the box that holds its two faces.
+  const card = getComputedStyle(flatParent(element) ?? element);
+  const outer = card.transformStyle === 'preserve-3d' ? card.transform : 'none';
+  return new DOMMatrix(outer).multiply(new DOMMatrix(transform)).m33 < 0;
 }
 
 /**

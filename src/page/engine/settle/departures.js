@@ -6,6 +6,8 @@ import { isElement } from '../dom.js';
 
 /** For how long a router that took over a link may load its next view in silence. */
 const ROUTER_MS = 1000;
+/** A refresh that is further off leaves the page to be read first. */
+const LONGEST_REFRESH_S = 2;
 
 export class Departures {
   /** @type {{ url: string, at: number } | null} The top document's navigation to another. */
@@ -17,6 +19,7 @@ export class Departures {
   #frames = new Map();
   /** @type {{ event: Event, url: string, target: string, from: string, at: number }[]} */
   #followed = [];
+  #earlierRefresh = refreshTag();
 
   /**
    * @param {Document[]} documents
@@ -135,8 +138,16 @@ export class Departures {
       return event.defaultPrevented && isElsewhere && isWaiting;
     });
     if (isRouting && !hasReacted) waits.push({ what: "the page's router" });
+    const refresh = refreshTag();
+    const seconds = parseFloat(refresh?.getAttribute('content') ?? '');
+    if (refresh !== this.#earlierRefresh && seconds <= LONGEST_REFRESH_S)
+      waits.push({ what: 'a refresh' });
     return waits;
   }
+}
+
+function refreshTag() {
+  return document.head?.querySelector('meta[http-equiv=refresh i]');
 }
 
 /** @param {string} target */

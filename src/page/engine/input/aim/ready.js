@@ -174,11 +174,29 @@ export function unreachable(element, cover) {
       'close the menu or dialog that is open (`press Escape`), or hover the row that it is in',
     );
   }
+  if (cover && hasVeil(cover)) {
+    return new NotReady(
+      'covered',
+      [describe(element), ' is covered by a layer that its container draws over it'],
+      'wait for that part of the page to finish loading, or do what unlocks it',
+    );
+  }
   return new NotReady(
     'not_visible',
     [describe(element), ' is clipped or off screen, and scrolling does not bring it into view'],
     'open whatever shows it, or take a new snapshot',
   );
+}
+
+/** @param {Element} container The pointer meets it in place of its own `::before` or `::after`. */
+function hasVeil(container) {
+  return ['::before', '::after'].some(part => {
+    const { content, position, pointerEvents } = windowOf(container).getComputedStyle(
+      container,
+      part,
+    );
+    return content !== 'none' && /absolute|fixed/.test(position) && pointerEvents !== 'none';
+  });
 }
 
 /**

@@ -13,6 +13,7 @@ import { closest, holdsText, isInput, within } from '../elements.js';
 import { hasFocusWithin } from '../focus.js';
 import { findOption, isList, isToggle, prepareCheck, prepareSelect } from './choose.js';
 import { controlOf, rejected } from './field.js';
+import { KeptText } from './kept-text.js';
 import { isPicker, preparePick, prepareSlide } from './picked-values.js';
 import { submitFrom } from './submit.js';
 import { appendText, replaceText, requireWritable } from './text.js';
@@ -39,12 +40,13 @@ export async function prepareType(call, action) {
     throw rejected(field, 'holds one line, and the text has several', 'type each line by itself');
   }
   await requireTypable(call, field, true);
+  const submits = action.submit || text !== action.text;
+  const kept = new KeptText();
   const perform = async () => {
-    const notes = await appendText(call, field, text);
-    const submits = action.submit || text !== action.text;
+    const notes = await kept.track(field, () => appendText(call, field, text));
     return submits ? [...notes, ...(await submitFrom(call, field))] : notes;
   };
-  return { target: field, perform };
+  return { target: field, perform, confirm: submits ? undefined : kept.confirm };
 }
 
 /**
@@ -55,6 +57,7 @@ export async function prepareType(call, action) {
  */
 export async function prepareFill(call, { entries, submit }) {
   const first = await discreetly(entries[0], () => prepareEntry(call, entries[0], true));
+  const kept = new KeptText();
   const perform = async () => {
     /** @type {Notes} */
     const notes = [];
@@ -63,7 +66,7 @@ export async function prepareFill(call, { entries, submit }) {
       try {
         if (at > 0) step = await whenReady(call, () => prepareEntry(call, entry, false));
         const prefix = entries.length > 1 ? [describe(step.target), ': '] : [];
-        for (const note of await discreetly(entry, step.perform)) {
+        for (const note of await discreetly(entry, () => kept.track(step.target, step.perform))) {
           notes.push([...prefix, ...(entry.secret ? withoutQuotes(note) : note)]);
         }
       } catch (cause) {
@@ -74,7 +77,8 @@ export async function prepareFill(call, { entries, submit }) {
     }
     return submit ? [...notes, ...(await submitFrom(call, step.target))] : notes;
   };
-  return { target: entries.length > 1 ? null : first.target, perform };
+  const target = entries.length > 1 ? null : first.target;
+  return { target, perform, confirm: submit ? undefined : kept.confirm };
 }
 
 /** @param {Entry} entry */
@@ -97,7 +101,7 @@ async function prepareEntry(call, entry, isFirst) {
   const field = fieldOrGroup(entry);
   if (Array.isArray(field)) return prepareCheck(call, findOption(field[0], field, text), true);
   if (isToggle(field)) return prepareCheck(call, field, asState(field, text));
-  if (isList(field) && !holdsText(field)) {
+  if (isList(field) && (!holdsText(field) || isChoiceOnly(field))) {
     return prepareSelect(call, field, [text]);
   }
   if (isInput(field, 'file')) throw rejected(field, 'takes files', 'use `upload`');
@@ -111,6 +115,11 @@ async function prepareEntry(call, entry, isFirst) {
   }
   await requireTypable(call, field, isFirst);
   return { target: field, perform: () => replaceText(call, field, text) };
+}
+
+/** @param {Element} combobox Libraries build a plain drop-down list on a read-only input. */
+function isChoiceOnly(combobox) {
+  return combobox.matches('input[readonly]:not([aria-haspopup=dialog], [aria-haspopup=grid])');
 }
 
 /**
