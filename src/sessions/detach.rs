@@ -16,7 +16,7 @@ pub fn start_bridge(session: &Session, plan: &Plan, deadline: &Deadline) -> Resu
         let message = format!("the bridge of session {} did not start: {cause}", session.name);
         Error::new(Code::BridgeDown, message, "run the command again, or `cursor-browser doctor`")
     };
-    let mut command = Command::new(std::env::current_exe().map_err(|cause| failed(&cause))?);
+    let mut command = Command::new(running_program().map_err(|cause| failed(&cause))?);
     command.args(["serve-session", &session.name]).current_dir(&session.folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut bridge = detached(&mut command).spawn().map_err(|cause| failed(&cause))?;
@@ -33,6 +33,13 @@ pub fn start_bridge(session: &Session, plan: &Plan, deadline: &Deadline) -> Resu
     });
     let line = deadline.receive(&receiver)?.ok_or_else(|| failed(&"it took too long"))?;
     serde_json::from_str(&line).map_err(|_| failed(&"it exited"))?
+}
+
+/// Linux marks the path of a program that an upgrade has replaced, as happens to an MCP server.
+fn running_program() -> std::io::Result<std::path::PathBuf> {
+    let path = std::env::current_exe()?;
+    let replaced = path.to_str().and_then(|path| path.strip_suffix(" (deleted)"));
+    Ok(replaced.map_or(path.clone(), Into::into))
 }
 
 #[cfg(unix)]

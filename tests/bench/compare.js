@@ -4,6 +4,7 @@
 import fs from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { processesWith } from '../support/processes.js';
 import { CONTESTANTS } from './contestants.js';
 import { PAGES, servePages } from './pages.js';
 import { median } from './stopwatch.js';
@@ -95,6 +96,18 @@ async function waitLatency(tool, round) {
   return endedAt - Number((await tool.run(['eval', 'shownAt'])).output);
 }
 
+/** From the death of a standalone browser to the end of the process that was waiting on it. */
+async function faultLatency(tool) {
+  await load(tool, 'small');
+  const waiting = tool.host.run('wait', '--text', 'Never shown');
+  await pause(300);
+  const own = processesWith(`--user-data-dir=${tool.host.machine.state}`);
+  const from = performance.now();
+  process.kill(own.find(({ args }) => !args.includes('--type=')).pid, 'SIGKILL');
+  if ((await waiting).code !== 5) throw new Error('the wait did not report the fault');
+  return performance.now() - from;
+}
+
 function residentMemory(pid) {
   return fs.readFileSync(`/proc/${pid}/status`, 'utf8').match(/VmRSS:\s*(\d+)/)[1] / 1024;
 }
@@ -116,6 +129,11 @@ async function footprint() {
     const times = [];
     while (tool.dialect !== 'pw' && times.length < ROUNDS)
       times.push(await waitLatency(tool, times.length));
+    return median(times);
+  });
+  await row('browser killed to the call failing, ms', 'small', async tool => {
+    const times = [];
+    while (tool.name === 'chromium CLI' && times.length < 5) times.push(await faultLatency(tool));
     return median(times);
   });
   await row('binary, MB', 'small', megabytes);
@@ -142,7 +160,9 @@ try {
   for (const page of ['small', 'medium', 'large', 'huge']) {
     await load(tools[0], page);
     const { output } = await tools[0].run(['eval', "document.querySelectorAll('*').length"]);
-    console.log(`${page}: ${PAGES[page]}, ${output.trim()} elements`);
+    const text = (await tools[0].run(['eval', 'document.body.innerText'])).output;
+    const tokens = countTokens(text.replace(/\s+/g, ' '));
+    console.log(`${page}: ${PAGES[page]}, ${output.trim()} elements, ${tokens} tokens of text`);
   }
   if (isWanted('size')) await footprint();
   await table('Headline work: median milliseconds', HEADLINE);

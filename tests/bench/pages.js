@@ -34,6 +34,8 @@ export const PAGES = {
   form: '/library/getopt-form.html',
   largeForm: '/library/stdtypes-form.html',
   signUp: '/sign-up.html',
+  rows20k: '/rows-20000.html',
+  rows200k: '/rows-200000.html',
 };
 
 export async function servePages() {
@@ -57,6 +59,11 @@ export async function servePages() {
     site.page(form, read(path.join(DOCS, plain)).replace('<h1>', `${CONTROLS}<h1>`));
   }
   site.page(PAGES.signUp, read(new URL('sign-up.html', import.meta.url)));
+  for (const elements of [20_000, 200_000]) {
+    const row = n => `<li><span>Order ${n}</span> <a href="#${n}">Open</a> <button>Cancel</button>`;
+    const rows = Array.from({ length: elements / 4 }, (_, n) => row(n));
+    site.page(`/rows-${elements}.html`, `<ul>${rows.join('')}</ul>`);
+  }
   site.route('/api/sign-up', (_, response) => response.end('{}'));
   return site;
 }

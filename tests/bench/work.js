@@ -34,6 +34,7 @@ export const HEADLINE = [
   fullSnapshot('medium', 'GetoptError'),
   fullSnapshot('large', 'frozenset'),
   { ...fullSnapshot('huge', 'Glossary'), pw: undefined, rounds: 3 },
+  ...['rows20k', 'rows200k'].map(page => ({ name: `full snapshot, ${page}`, page, shows: 'Order 4999', rounds: 3, ours: FULL })),
   action('click and see', 'click #add', { shows: 'Added', pw: 'click #add; snapshot' }),
   action('fill and see', 'fill #name Ada{n}', { shows: 'Ada', pw: 'fill #name Ada{n}; snapshot' }),
   action('click and see, large', 'click #add', { page: 'largeForm', shows: 'Added', rounds: 5 }),
@@ -105,4 +106,4 @@ export const EVERY_COMMAND = [
   look('probe', null),
   look('whoami', null),
   look('windows', null),
-];
+].map(work => ({ rounds: 5, ...work }));

@@ -16,7 +16,8 @@ use crate::command::navigate::TabSummary;
 use crate::command::outcome::{Outcome, Reply};
 use crate::command::{Code, Error, Line, MessagePart, Result, compose};
 
-const SETTLE_TIME: Duration = Duration::from_secs(2);
+/// With the time that `act` itself waits, this makes two seconds.
+const SETTLE_TIME: Duration = Duration::from_millis(1800);
 const FOLLOW_SLICE: Duration = Duration::from_millis(250);
 /// Between looks at something that the page cannot wait for itself: a new document, or a new tab.
 const CHECK_PAUSE: Duration = Duration::from_millis(10);

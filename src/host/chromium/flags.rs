@@ -71,9 +71,6 @@ const UNWANTED_FEATURES: &[&str] = &[
     "DestroyProfileOnBrowserClose",
     // With this, every task that follows real input waits for a frame.
     "DeferRendererTasksAfterInput",
-    // With these, every navigation within a site builds a new frame and compositor.
-    "BackForwardCache",
-    "RenderDocument",
     // With this, a new page takes no input until it has painted.
     "PaintHolding",
 ];

@@ -11,6 +11,8 @@ import { watchActivity } from './settle/activity.js';
 /** @typedef {{ dialog: DialogAnswer, untilMoved: boolean, batch?: number | null }} How */
 
 const URL_CHECK_MS = 15;
+/** What goes wrong between two calls is lost if a navigation follows, so the first one stays a while. */
+const FIRST_WAIT_MS = 200;
 
 /**
  * @type {{
@@ -25,7 +27,7 @@ const URL_CHECK_MS = 15;
 let current = null;
 
 /**
- * Returns as soon as the input is done, so that a navigation cannot swallow the answer.
+ * Returns once the page has settled or starts to leave, and otherwise soon, for `follow` to go on.
  * @param {Call} call
  * @param {{ action: any } & How} args
  */
@@ -37,7 +39,7 @@ export async function act(call, { action, ...how }) {
   try {
     call.commit();
     const notes = await perform();
-    const step = await follow(call, { waitMs: 0 });
+    const step = await follow(call, { waitMs: FIRST_WAIT_MS });
     // A new ref may cost a question to the bridge, whose answer a navigation would hold back.
     if (line && step.progress !== 'settled' && !line.ref?.value) line.ref = undefined;
     return { target: line, notes, ...step };

@@ -18,12 +18,13 @@ export function hello() {
 }
 
 export function state() {
+  const isErrorPage = location.protocol === 'chrome-error:';
   return {
     document: DOCUMENT_ID,
     url: location.href,
     title: document.title,
     entry: Reflect.get(window, 'navigation')?.currentEntry?.id ?? null,
     // Chromium's own error page names the cause; Electron's is blank.
-    errorCode: document.querySelector('.error-code')?.textContent?.trim() || null,
+    errorCode: (isErrorPage && document.querySelector('.error-code')?.textContent?.trim()) || null,
   };
 }

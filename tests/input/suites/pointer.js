@@ -21,6 +21,14 @@ export function pointerTests(host) {
     );
   });
 
+  test('a page that is opened does not inherit the place of the pointer', async () => {
+    await open(host, '<button>Rest here</button>');
+    await host.ok('click', 'Rest here');
+    await open(host, '<p style="position:fixed;inset:0;margin:0">Everywhere</p>');
+    await host.ok('screenshot');
+    assert.equal(await host.eval("document.querySelector('p').matches(':hover')"), false);
+  });
+
   test('double and right clicks carry their buttons and counts', async () => {
     await open(
       host,
