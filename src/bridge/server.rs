@@ -52,6 +52,7 @@ struct Shared {
 impl Server {
     /// Binds, registers and serves on threads of its own until the process ends.
     pub fn start(host: Arc<dyn Host>, identity: Identity) -> Result<Self> {
+        return_large_buffers();
         let (listener, port) = bind(identity.port.unwrap_or(FIRST_PORT))?;
         let token = random_token()?;
         let (pid, version) = (std::process::id(), Some(VERSION.to_owned()));
@@ -214,6 +215,16 @@ fn bind(first: u16) -> Result<(TcpListener, u16)> {
             let message = format!("cannot listen on 127.0.0.1: {cause}");
             Error::new(Code::BridgeDown, message, "run `cursor-browser doctor`")
         })
+}
+
+/// Once glibc has freed a large block, it keeps later ones of that size in its heaps, and an idle
+/// bridge would stay as large as its largest reply. A threshold that is set does not grow.
+fn return_large_buffers() {
+    // SAFETY: `mallopt` takes the allocator's lock, and changes only how later blocks are placed.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+    }
 }
 
 fn random_token() -> Result<String> {

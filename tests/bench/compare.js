@@ -4,7 +4,8 @@
 import fs from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { processesWith } from '../support/processes.js';
+import { browsersOf } from '../standalone/support.js';
+import { resourcesOf } from '../support/processes.js';
 import { CONTESTANTS } from './contestants.js';
 import { PAGES, servePages } from './pages.js';
 import { median } from './stopwatch.js';
@@ -101,16 +102,15 @@ async function faultLatency(tool) {
   await load(tool, 'small');
   const waiting = tool.host.run('wait', '--text', 'Never shown');
   await pause(300);
-  const own = processesWith(`--user-data-dir=${tool.host.machine.state}`);
+  const [browser] = browsersOf(tool.host.machine, 'test');
   const from = performance.now();
-  process.kill(own.find(({ args }) => !args.includes('--type=')).pid, 'SIGKILL');
+  process.kill(browser.pid, 'SIGKILL');
   if ((await waiting).code !== 5) throw new Error('the wait did not report the fault');
   return performance.now() - from;
 }
 
-function residentMemory(pid) {
-  return fs.readFileSync(`/proc/${pid}/status`, 'utf8').match(/VmRSS:\s*(\d+)/)[1] / 1024;
-}
+const bridgeMemory = host =>
+  resourcesOf(Object.values(host.machine.registry())[0].pid).residentKb / 1024;
 
 async function footprint() {
   printHead('Waiting and size', ['Measure', ...tools.map(tool => tool.name)]);
@@ -137,11 +137,7 @@ async function footprint() {
     return median(times);
   });
   await row('binary, MB', 'small', megabytes);
-  await row(
-    'idle bridge, MB',
-    'small',
-    tool => tool.host && residentMemory(Object.values(tool.host.machine.registry())[0].pid),
-  );
+  await row('idle bridge, MB', 'small', tool => tool.host && bridgeMemory(tool.host));
   for (const [page, name] of [
     ['medium', 'title'],
     ['large', 'full snapshot, large'],

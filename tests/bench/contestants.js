@@ -16,6 +16,7 @@ const CHROMIUM_FLAGS = [...QUIET, ...(process.getuid() === 0 ? ['--no-sandbox'] 
 
 function commandLine(name, dialect, program, shell, cleanUp) {
   const stopwatch = new Stopwatch(shell);
+  fs.writeFileSync(path.join(shell.cwd, 'sample.txt'), 'For the upload.');
   return {
     name,
     dialect,

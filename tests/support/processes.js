@@ -15,6 +15,7 @@ export function resourcesOf(pid) {
   const field = name => Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(status)[1]);
   return {
     peakKb: field('VmHWM'),
+    residentKb: field('VmRSS'),
     heapKb: field('RssAnon'),
     threads: field('Threads'),
     descriptors: fs.readdirSync(`/proc/${pid}/fd`).length,
