@@ -30,7 +30,10 @@ function printHead(title, cells) {
 }
 
 async function play(tool, script, page, round) {
-  const filled = script.replaceAll('{page}', site.url(PAGES[page])).replaceAll('{n}', round);
+  const filled = script
+    .replaceAll('{page}', site.url(PAGES[page]))
+    .replaceAll('{n}', round)
+    .replaceAll('{folder}', tool.folder);
   const calls = filled.split(';').map(call => call.match(/'[^']*'|\S+/g));
   const total = { ms: 0, output: '', calls: calls.length };
   for (const words of calls) {

@@ -21,6 +21,7 @@ function commandLine(name, dialect, program, shell, cleanUp) {
     name,
     dialect,
     program,
+    folder: shell.cwd,
     run: words => stopwatch.run([...program, ...words]),
     peakMemory: words => stopwatch.peakMemory([...program, ...words]),
     async stop() {

@@ -1,4 +1,4 @@
-// The figures of docs/recovery.md, on the simulated Cursor. Linux only. On a quiet machine:
+// The recovery figures of docs/benchmarks.md, on the simulated Cursor. Linux only. On a quiet machine:
 //   cargo build --release && TEST_BINARY=target/release/cursor-browser node tests/bench/recovery.js
 
 import { actWhileKilling, sendCommands, startWindows } from '../recovery/loads.js';

@@ -1,7 +1,7 @@
 // What is timed. Each row gives the calls that an agent needs with each tool to get the same thing
 // done and see its outcome: `ours`, `ab` (agent-browser) and `pw` (Playwright's CLI). Calls are
-// separated by `;`. `{n}` is the round's number and `{page}` the page's address. `shows` must be in
-// the output; `before` and `after` are not timed.
+// separated by `;`. `{n}` is the round's number, `{page}` the page's address and `{folder}` the working
+// directory. `shows` must be in the output; `before` and `after` are not timed.
 
 const FULL = 'snapshot --full --max-chars 0';
 const DELTA = 'snapshot --delta';
@@ -91,7 +91,7 @@ export const EVERY_COMMAND = [
   action('select-text', 'select-text h1 parser', { ab: undefined }),
   action('submit', 'submit #order', { ab: undefined }),
   action('scroll', 'scroll down 300', undone('scroll up 300')),
-  action('upload', 'upload #file sample.txt'),
+  action('upload', 'upload #file sample.txt', { ab: `upload #file {folder}/sample.txt; ${DELTA}` }),
   action('drag', 'drag #card #bin'),
   look('resize 900 700', 'set viewport 900 700', undone('resize 1280 720', 'set viewport 1280 720')),
   look('emulate iphone-14', "set device 'iPhone 14'", { after: { ours: 'emulate off', ab: 'set viewport 1280 720' } }),
