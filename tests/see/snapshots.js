@@ -90,6 +90,15 @@ export function snapshotTests(host) {
     });
   }
 
+  test('a menu that is scaled to nothing is absent, and no wait takes it for shown', async () => {
+    const snapshot =
+      await host.open(`<div style="transform:scaleY(0)"><button>Cut</button> Closed</div>
+      <div style="scale:0">Shut</div> <div style="transform:rotate(90deg);width:4em">Turned</div>`);
+    assert.doesNotMatch(snapshot, /Cut|Closed|Shut/);
+    assert.match(snapshot, /Turned/);
+    assert.equal((await host.error('wait', '--text', 'Closed', '--timeout', 100)).exit, 6);
+  });
+
   test('options select a part of the page', async () => {
     const opened = await host.open(SHOP);
     const tree = async (...args) => treeOf(await host.ok('snapshot', ...args));

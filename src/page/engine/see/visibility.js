@@ -219,8 +219,24 @@ export function imageOfArea(area) {
  *   scrolled to, and anything in the middle of an animation, are not.
  */
 export function isFadedOut(element) {
-  if (element.getAnimations().some(fadesIn)) return false;
-  return isInView(element) || /fixed|absolute/.test(getComputedStyle(element).position);
+  return !element.getAnimations().some(fadesIn) && !mayAwaitScrolling(element);
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @returns {boolean} Whether it is scaled to nothing, as closed menus are, and likely to stay so.
+ */
+export function isScaledAway(element, { transform, scale }) {
+  if (transform === 'none' && scale === 'none') return false;
+  const { a, b, c, d } = new DOMMatrix(transform === 'none' ? undefined : transform);
+  const isFlat = a * d === b * c || scale.split(' ', 2).includes('0');
+  return isFlat && !element.getAnimations().length && !mayAwaitScrolling(element);
+}
+
+/** @param {Element} element Pages reveal sections as they come into view. */
+function mayAwaitScrolling(element) {
+  return !isInView(element) && !/fixed|absolute/.test(getComputedStyle(element).position);
 }
 
 /** @param {Animation} animation */

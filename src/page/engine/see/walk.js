@@ -2,7 +2,15 @@
 
 import { firstChildOf, frameDocument, isElement, isTag, nextSiblingOf } from '../dom.js';
 import { setOf } from './roles.js';
-import { ancestorsOf, escapesFold, isFadedOut, isFolded, isMuted, isParked } from './visibility.js';
+import {
+  ancestorsOf,
+  escapesFold,
+  isFadedOut,
+  isFolded,
+  isMuted,
+  isParked,
+  isScaledAway,
+} from './visibility.js';
 
 /** Past either limit a walk leaves the rest out and says so, rather than hang or overflow. */
 const MOST_ELEMENTS = 250_000;
@@ -154,6 +162,7 @@ function boxOf(element, parent) {
   const style = getComputedStyle(element);
   const { display } = style;
   if (display === 'none') return null;
+  if (display !== 'inline' && tag !== 'input' && isScaledAway(element, style)) return null;
 
   const mutes = element.hasAttributes() && isMuted(element);
   // A widget's hidden twin is no control, but an icon may well be clicked.
