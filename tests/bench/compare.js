@@ -7,7 +7,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { browsersOf } from '../standalone/support.js';
 import { resourcesOf } from '../support/processes.js';
 import { CONTESTANTS } from './contestants.js';
-import { PAGES, servePages } from './pages.js';
+import { PAGES, midSizedPages, servePages } from './pages.js';
 import { median } from './stopwatch.js';
 import { EVERY_COMMAND, HEADLINE } from './work.js';
 
@@ -152,6 +152,35 @@ async function footprint() {
   }
 }
 
+/** A page's share of prose decides its ratio, so one page says little. */
+async function tokenSpread() {
+  const work = HEADLINE.find(row => row.name === 'full snapshot, medium');
+  const pair = ['chromium CLI', 'agent-browser'].map(name => tools.find(it => it.name === name));
+  if (!pair.every(Boolean)) return;
+  const totals = [0, 0];
+  const ratios = [];
+  for (const page of midSizedPages()) {
+    const counts = [];
+    for (const [side, tool] of pair.entries()) {
+      await tool.run(['open', site.url(page)]);
+      counts.push(countTokens((await tool.run(work[tool.dialect].split(' '))).output));
+      totals[side] += counts[side];
+    }
+    ratios.push(counts[0] / counts[1]);
+  }
+  const spread = [median(ratios), Math.min(...ratios), Math.max(...ratios)];
+  printHead('Tokens of full snapshots, 600 to 800 elements', [
+    ...['Pages', 'ours', 'agent-browser'],
+    ...['ratio', 'median', 'best', 'worst', 'pages at half or less'],
+  ]);
+  printRow([
+    ratios.length,
+    ...totals.map(figure),
+    ...[totals[0] / totals[1], ...spread].map(ratio => ratio.toFixed(2)),
+    ratios.filter(ratio => ratio <= 0.5).length,
+  ]);
+}
+
 try {
   for (const name of process.env.BENCH_TOOLS?.split(',') ?? Object.keys(CONTESTANTS)) {
     tools.push(...[await CONTESTANTS[name]()].flat());
@@ -164,6 +193,7 @@ try {
     console.log(`${page}: ${PAGES[page]}, ${output.trim()} elements, ${tokens} tokens of text`);
   }
   if (isWanted('size')) await footprint();
+  if (isWanted('tokens')) await tokenSpread();
   await table('Headline work: median milliseconds', HEADLINE);
   await table('Every other command: median milliseconds', EVERY_COMMAND);
 } finally {

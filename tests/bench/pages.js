@@ -38,6 +38,15 @@ export const PAGES = {
   rows200k: '/rows-200000.html',
 };
 
+/** Every page of the documentation whose source has 600 to 800 elements. */
+export function midSizedPages() {
+  const elementsIn = name => fs.readFileSync(path.join(DOCS, name), 'utf8').match(/<[a-z]/g).length;
+  return fs
+    .readdirSync(DOCS, { recursive: true })
+    .filter(name => name.endsWith('.html') && Math.abs(elementsIn(name) - 700) <= 100)
+    .map(name => `/${name}`);
+}
+
 export async function servePages() {
   const site = await new Site().start();
   for (const name of fs.readdirSync(DOCS, { recursive: true })) {

@@ -41,6 +41,16 @@ const SHAPES = {
     '  - link "Ada" [ref=N]',
     '  - button "Edit" [ref=N]',
   ],
+  'separators between controls': [
+    `<ul><li><a href="#a">Docs</a> »<li><a href="#b">API</a> | <li><form><input aria-label="Search"></form> |
+     <li>·</ul><p><a href="#c">2</a> / 9 <span style="cursor:pointer">»</span>`,
+    '- link "Docs" [ref=N]',
+    '- link "API" [ref=N]',
+    '- textbox "Search" [ref=N]',
+    '- listitem: ·',
+    '- link "2" [ref=N]: / 9',
+    '- clickable "»" [ref=N]',
+  ],
   'text from style sheets': [
     `<style>@layer ui { .new { &::after { content: " (new)" } } } @media all { p :before { content: attr(title) } }</style>
      <p class="new">Lamp<p><b title="From ">Oslo</b><p><button class="new">Buy</button>`,

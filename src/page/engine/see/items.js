@@ -1,7 +1,7 @@
 // The nodes of an outline, and the rules that fold a subtree of them into as few lines as will do.
 
 import { CELL_ROLES } from './roles.js';
-import { holds } from './strings.js';
+import { holds, isSeparator } from './strings.js';
 
 /** A cell or a clickable card with more than this in it is laid out as lines of its own. */
 const MOST_FOLDED_ITEMS = 8;
@@ -131,10 +131,14 @@ export function adopt(item, children) {
 /**
  * An item of a list needs no line of its own: the rest of it goes under its first line.
  * @param {Item} item
- * @param {Item[]} children
+ * @param {Item[]} inside
  * @returns {Item[]}
  */
-export function foldListItem(item, children) {
+export function foldListItem(item, inside) {
+  const children =
+    inside.length > 1
+      ? inside.filter(each => each.role !== 'text' || !isSeparator(each.value))
+      : inside;
   const [first] = children;
   if (!first) return [];
   if (first.role === 'text') return [adopt(item, children)];

@@ -25,7 +25,7 @@ import {
 } from './items.js';
 import { nameOf } from './names.js';
 import { CELL_ROLES, CONTROL_ROLES, roleOf, setOf } from './roles.js';
-import { squeeze, withoutIcons } from './strings.js';
+import { isSeparator, squeeze, withoutIcons } from './strings.js';
 import { isMuted, isStyledInput, isVisible } from './visibility.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
 
@@ -124,7 +124,7 @@ export class Outline extends Walk {
   #endText() {
     const box = this.#pendingBox;
     const text = box ? squeeze(this.#pending.replace(/\v+(?=[.,;:)])/g, '')) : '';
-    if (this.#link) this.#link.tail = /^[.,;]$/.test(text) ? '' : text;
+    if (this.#link) this.#link.tail = isSeparator(text) ? '' : text;
     else if (box && text) this.#items.push(Object.assign(new Item('text', box), { value: text }));
     this.#pending = '';
     this.#pendingBox = this.#link = null;

@@ -48,6 +48,14 @@ export function holds(whole, part) {
 }
 
 /**
+ * @param {string} text
+ * @returns {boolean} Whether it only stands between other things, as line breaks do in a snapshot.
+ */
+export function isSeparator(text) {
+  return /^[.,;|/·•»›]$/.test(text);
+}
+
+/**
  * @param {string} name
  * @returns {string} Without the characters that only an icon font gives a meaning.
  */
