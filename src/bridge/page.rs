@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::document::{Document, decode, gone};
@@ -50,18 +51,22 @@ enum Purpose {
     Act,
 }
 
+/// A method's result stays text until the conversation is over, so that one copy of that code serves
+/// every type of result.
+type Unread = Box<RawValue>;
+
 #[derive(Deserialize)]
-struct Envelope<T> {
+struct Envelope {
     now: f64,
     url: String,
     acted: bool,
-    outcome: Outcome<T>,
+    outcome: Outcome,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Outcome<T> {
-    Done(T),
+enum Outcome {
+    Done(Unread),
     Failed(Failure),
     Asks {
         id: u64,
@@ -102,8 +107,8 @@ enum Question {
     Input(input::Question),
 }
 
-enum Attempt<T> {
-    Finished(Performed<T>),
+enum Attempt {
+    Finished(Performed<Unread>),
     NotReady(Error),
 }
 
@@ -137,7 +142,7 @@ impl<'a> Page<'a> {
         args: &impl Serialize,
         ready: &Deadline,
     ) -> Result<T> {
-        self.repeat(Purpose::Read, method, args, ready)?.done()
+        self.run(Purpose::Read, method, args, ready)?.done()
     }
 
     /// [`Page::call`] for a method that takes the user's consent.
@@ -148,12 +153,12 @@ impl<'a> Page<'a> {
         args: &impl Serialize,
     ) -> Result<T> {
         let ready = self.context.deadline(self.context.options.ready_time());
-        self.repeat(Purpose::Guarded(wanted), method, args, &ready)?.done()
+        self.run(Purpose::Guarded(wanted), method, args, &ready)?.done()
     }
 
     /// Where the tab is. Unlike other calls, this one never takes longer than `deadline`.
     pub fn peek<T: DeserializeOwned>(&self, deadline: &Deadline) -> Result<T> {
-        self.repeat(Purpose::Peek, "state", &(), deadline)?.done()
+        self.run(Purpose::Peek, "state", &(), deadline)?.done()
     }
 
     /// Calls an engine method that acts. It is repeated only while it is known not to have acted.
@@ -162,7 +167,7 @@ impl<'a> Page<'a> {
         method: &str,
         args: &impl Serialize,
     ) -> Result<Performed<T>> {
-        self.repeat(Purpose::Act, method, args, &self.ready())
+        self.run(Purpose::Act, method, args, &self.ready())
     }
 
     fn ready(&self) -> Deadline {
@@ -237,7 +242,7 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    fn repeat<T: DeserializeOwned>(
+    fn run<T: DeserializeOwned>(
         &self,
         purpose: Purpose,
         method: &str,
@@ -245,6 +250,21 @@ impl<'a> Page<'a> {
         ready: &Deadline,
     ) -> Result<Performed<T>> {
         let args = serde_json::to_value(args).map_err(Error::internal)?;
+        match self.repeat(purpose, method, &args, ready)? {
+            Performed::Done(result) => decode(result.get()).map(Performed::Done).map_err(|error| {
+                if purpose == Purpose::Act { error.after_acting() } else { error }
+            }),
+            Performed::Navigated => Ok(Performed::Navigated),
+        }
+    }
+
+    fn repeat(
+        &self,
+        purpose: Purpose,
+        method: &str,
+        args: &Value,
+        ready: &Deadline,
+    ) -> Result<Performed<Unread>> {
         let call = self.context.call_deadline();
         let overall = match purpose {
             Purpose::Peek => ready.clone(),
@@ -259,7 +279,7 @@ impl<'a> Page<'a> {
             };
             let attempt = self.find_document(purpose, &deadline).and_then(|document| {
                 lock(&self.tab.preparation).keep_painting(self.context.host(), &self.id);
-                self.converse(&document, purpose, method, &args, deadline)
+                self.converse(&document, purpose, method, args, deadline)
             });
             match attempt {
                 Ok(Attempt::Finished(performed)) => return Ok(performed),
@@ -288,14 +308,14 @@ impl<'a> Page<'a> {
     }
 
     /// One run of a method, with the questions that it asks on the way.
-    fn converse<T: DeserializeOwned>(
+    fn converse(
         &self,
         document: &Document,
         purpose: Purpose,
         method: &str,
         args: &Value,
         mut deadline: Deadline,
-    ) -> Result<Attempt<T>> {
+    ) -> Result<Attempt> {
         let host = self.context.host();
         match purpose {
             Purpose::Act => self.permit(document, Use::Act)?,
@@ -314,7 +334,7 @@ impl<'a> Page<'a> {
             message["expires"] = document.expiry(&deadline).into();
             let envelope = document
                 .exchange(host, &message, as_gesture, &deadline)
-                .and_then(|text| decode::<Envelope<T>>(&text))
+                .and_then(|text| decode::<Envelope>(&text))
                 .and_then(|envelope| match envelope.outcome {
                     Outcome::Gone => Err(gone()),
                     _ => Ok(envelope),
@@ -382,7 +402,7 @@ impl<'a> Page<'a> {
 }
 
 /// What a broken conversation means depends on whether the page may have been changed.
-fn interrupted<T>(error: Error, purpose: Purpose, acted: bool) -> Result<Attempt<T>> {
+fn interrupted(error: Error, purpose: Purpose, acted: bool) -> Result<Attempt> {
     match error.code {
         // A popup may close itself before the click that told it to has been acknowledged.
         Code::DocumentGone | Code::Navigated | Code::TabClosed if acted => {
