@@ -10,6 +10,8 @@ use crate::command::{Answer, Code, Effect, Error, Request, Result};
 /// The system itself completes a loopback connection, at once. Windows takes 2 s to refuse one.
 pub const CONNECT_TIME: Duration = Duration::from_millis(if cfg!(windows) { 400 } else { 2000 });
 const LARGEST_REPLY: u64 = 1 << 30;
+/// Clearing the default two buffers of 128 KB takes a tenth of a short command's time.
+const BUFFER_SIZE: usize = 16 << 10;
 
 /// Why no answer came.
 pub enum Fault {
@@ -38,6 +40,8 @@ impl Client {
             .max_redirects(0)
             .max_idle_connections(0)
             .http_status_as_error(false)
+            .input_buffer_size(BUFFER_SIZE)
+            .output_buffer_size(BUFFER_SIZE)
             // A global timeout would start a resolver thread.
             .timeout_connect(Some(CONNECT_TIME));
         Self { agent: config.build().into(), hung_up: Arc::default() }
@@ -78,14 +82,15 @@ impl Client {
             .build()
             .send(ureq::SendBody::from_reader(&mut body))
             .and_then(|mut response| {
-                let reply = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?;
+                let reply =
+                    response.body_mut().with_config().limit(LARGEST_REPLY).read_to_string()?;
                 Ok((response.status().as_u16(), reply))
             })
             .map_err(|cause| match self.classify(cause) {
                 Fault::Unanswered(_) if body.position() == 0 => Fault::Absent,
                 fault => fault,
             })?;
-        match (status, serde_json::from_slice::<Result<Answer>>(&reply)) {
+        match (status, serde_json::from_str::<Result<Answer>>(&reply)) {
             (200, Ok(answer)) => Ok(answer),
             (200, Err(cause)) => Err(Fault::Unanswered(Error::new(
                 Code::Internal,

@@ -1,4 +1,4 @@
-//! The listening socket, a thread for each connection, and the bridge's entry in the registry.
+//! The listening socket, a thread for each open connection, and the bridge's entry in the registry.
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,6 +22,8 @@ const MOST_CONNECTIONS: usize = 128;
 /// Beyond those, so many are told why they are not served. A client that is cut off without a word
 /// takes the bridge for dead, and has it restarted.
 const MOST_TURNED_AWAY: usize = 64;
+/// With two threads waiting for connections, commands that come one at a time start no thread.
+const WAITING_THREADS: usize = 2;
 const REGISTRY_CHECK: Duration = Duration::from_millis(500);
 
 pub struct Identity {
@@ -43,6 +45,8 @@ pub struct Server(Arc<Shared>);
 struct Shared {
     bridge: Bridge,
     guard: Guard,
+    listener: TcpListener,
+    waiting_threads: AtomicUsize,
     connections: AtomicUsize,
     last_used: Mutex<Instant>,
     /// Held while registering, so that no entry is written after the last one was removed.
@@ -70,6 +74,8 @@ impl Server {
         let shared = Arc::new(Shared {
             bridge,
             guard: Guard { port, token },
+            listener,
+            waiting_threads: AtomicUsize::new(0),
             connections: AtomicUsize::new(0),
             last_used: Mutex::new(Instant::now()),
             stopped: Mutex::new(false),
@@ -80,8 +86,8 @@ impl Server {
         // A window that only restarts its bridge has its tabs as they were, the closed ones too.
         shared.bridge.tabs.saved_current_checked.store(!newly_opened, Ordering::Relaxed);
         registry::register(window)?;
-        let (acceptor, keeper) = (shared.clone(), shared.clone());
-        thread::spawn(move || acceptor.accept(&listener));
+        shared.add_thread();
+        let keeper = shared.clone();
         thread::spawn(move || keeper.stay_registered());
         // When all bridges restart at once, a nested project is without one for a moment.
         if newly_opened {
@@ -126,26 +132,49 @@ impl Server {
 }
 
 /// One of the capped number of connections, given back however its thread ends.
-struct Slot(Arc<Shared>);
+struct Slot<'a>(&'a AtomicUsize);
 
-impl Drop for Slot {
+impl Drop for Slot<'_> {
     fn drop(&mut self) {
-        self.0.connections.fetch_sub(1, Ordering::Relaxed);
+        self.0.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
 impl Shared {
-    fn accept(self: Arc<Self>, listener: &TcpListener) {
-        for stream in listener.incoming().flatten() {
+    /// If the system has no thread to give, connections wait until a busy one is free.
+    fn add_thread(self: &Arc<Self>) {
+        let shared = self.clone();
+        let _ = thread::Builder::new().spawn(move || shared.accept());
+    }
+
+    /// Serves connections until enough other threads are waiting for them.
+    fn accept(self: Arc<Self>) {
+        let waiting = &self.waiting_threads;
+        let join = |count| (count < WAITING_THREADS).then_some(count + 1);
+        while waiting.fetch_update(Ordering::Relaxed, Ordering::Relaxed, join).is_ok() {
+            let accepted = self.listener.accept();
+            let was_last = waiting.fetch_sub(1, Ordering::Relaxed) == 1;
             let others = self.connections.fetch_add(1, Ordering::Relaxed);
-            let slot = Slot(self.clone());
-            let work = move || match others {
-                ..MOST_CONNECTIONS => slot.serve(Arc::new(stream)),
-                _ => http::refuse(&stream, Refusal::new(503, "the bridge is at its limit")),
+            let _slot = Slot(&self.connections);
+            let (Ok((stream, _)), true) = (accepted, others < MOST_CONNECTIONS + MOST_TURNED_AWAY)
+            else {
+                continue;
             };
-            if others < MOST_CONNECTIONS + MOST_TURNED_AWAY {
-                let _ = thread::Builder::new().spawn(work);
+            if was_last {
+                self.add_thread();
             }
+            match others {
+                ..MOST_CONNECTIONS => self.serve(Arc::new(stream)),
+                _ => http::refuse(&stream, Refusal::new(503, "the bridge is at its limit")),
+            }
+        }
+    }
+
+    fn serve(&self, stream: Arc<TcpStream>) {
+        let _ = stream.set_nodelay(true);
+        match self.guard.receive(&stream).and_then(parse_request) {
+            Ok(request) => http::respond(&stream, 200, &self.run(request, stream.clone())),
+            Err(refusal) => http::refuse(&stream, refusal),
         }
     }
 
@@ -189,20 +218,13 @@ impl Shared {
     }
 }
 
-impl Slot {
-    fn serve(&self, stream: Arc<TcpStream>) {
-        let _ = stream.set_nodelay(true);
-        let request = self.0.guard.receive(&stream).and_then(|body| {
-            // The parser's own message could repeat a secret from the request.
-            serde_json::from_slice(&body).map_err(|cause| {
-                Refusal::new(400, format!("the request is malformed at column {}", cause.column()))
-            })
-        });
-        match request {
-            Ok(request) => http::respond(&stream, 200, &self.0.run(request, stream.clone())),
-            Err(refusal) => http::refuse(&stream, refusal),
-        }
-    }
+fn parse_request(body: Vec<u8>) -> std::result::Result<Request, Refusal> {
+    let body =
+        String::from_utf8(body).map_err(|_| Refusal::new(400, "the request is not UTF-8"))?;
+    // The parser's own message could repeat a secret from the request.
+    serde_json::from_str(&body).map_err(|cause| {
+        Refusal::new(400, format!("the request is malformed at column {}", cause.column()))
+    })
 }
 
 fn bind(first: u16) -> Result<(TcpListener, u16)> {
