@@ -357,7 +357,7 @@ impl<'a> Page<'a> {
                     return match (acted, may_pass) {
                         (false, true) => Ok(Attempt::NotReady(error)),
                         (false, false) => Err(error),
-                        (true, _) => Err(Error { retryable: false, ..error }),
+                        (true, _) => Err(error.not_retryable()),
                     };
                 }
                 Outcome::Late if acted => return Err(crate::host::no_answer().after_acting()),

@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -88,7 +88,11 @@ impl Server {
         registry::register(window)?;
         shared.add_thread();
         let keeper = shared.clone();
-        thread::spawn(move || keeper.stay_registered());
+        thread::spawn(move || {
+            // Unpacked now, the engine does not hold up the first command.
+            LazyLock::force(&crate::page::INSTALL);
+            keeper.stay_registered();
+        });
         // When all bridges restart at once, a nested project is without one for a moment.
         if newly_opened {
             registry::supersede(window)?;

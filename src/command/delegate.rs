@@ -260,6 +260,6 @@ impl Ending {
             _ => (Code::CheckFailed, "the model sees no allowed way on", take_over),
         };
         let error = Error::new(code, format!("{}: {cause}", self.status.name()), next);
-        Some(Error { retryable: false, ..error })
+        Some(error.not_retryable())
     }
 }

@@ -1,6 +1,7 @@
 //! The one error type: a code for programs, and a cause and a next step for whoever reads it.
 
 use std::fmt;
+use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
@@ -75,8 +76,12 @@ impl Code {
     }
 }
 
+/// Boxed, since nearly every function returns one and would otherwise copy it whole.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Details {
     pub code: Code,
     /// The cause. Text from a page is quoted by whoever builds the message.
     pub message: String,
@@ -87,7 +92,8 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { code, message: message.into(), retryable: code.retryable(), next: next.into() }
+        let (message, next) = (message.into(), next.into());
+        Self(Box::new(Details { code, message, retryable: code.retryable(), next }))
     }
 
     pub fn usage(message: impl Into<String>, next: impl Into<String>) -> Self {
@@ -108,26 +114,48 @@ impl Error {
         Self::new(Code::Internal, cause.to_string(), "run `cursor-browser doctor`")
     }
 
-    pub fn with_next(self, next: impl Into<String>) -> Self {
-        Self { next: next.into(), ..self }
+    pub fn with_message(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+        self.message = reword(&self.message);
+        self
+    }
+
+    pub fn with_next(mut self, next: impl Into<String>) -> Self {
+        self.next = next.into();
+        self
+    }
+
+    pub fn not_retryable(mut self) -> Self {
+        self.retryable = false;
+        self
     }
 
     /// Says where it happened, as in `step 2`.
     pub fn within(self, place: &str) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+        self.with_message(|message| format!("{place}: {message}"))
     }
 
     /// Marks a failure that came after something may have run, so that nobody repeats it blindly.
-    pub fn after_acting(self) -> Self {
-        Self {
-            message: format!("{}; the action may or may not have run", self.message),
-            next: format!("look at the page before repeating it; {}", self.next),
-            retryable: false,
-            code: match self.code {
-                Code::Navigated | Code::BridgeDown | Code::HostError => Code::OutcomeUnknown,
-                code => code,
-            },
+    pub fn after_acting(mut self) -> Self {
+        self.message.push_str("; the action may or may not have run");
+        self.next.insert_str(0, "look at the page before repeating it; ");
+        if matches!(self.code, Code::Navigated | Code::BridgeDown | Code::HostError) {
+            self.code = Code::OutcomeUnknown;
         }
+        self.not_retryable()
+    }
+}
+
+impl Deref for Error {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
     }
 }
 

@@ -42,13 +42,13 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn failure(&self) -> Option<Error> {
-        self.stayed.then(|| Error {
-            retryable: false,
-            ..Error::new(
+        self.stayed.then(|| {
+            Error::new(
                 Code::Timeout,
                 "the action was done, but the URL did not change",
                 "see what the page did instead before repeating it",
             )
+            .not_retryable()
         })
     }
 

@@ -45,7 +45,8 @@ impl Secrets {
     }
 
     pub fn mask_error(&self, error: Error) -> Error {
-        Error { message: self.mask(&error.message), next: self.mask(&error.next), ..error }
+        let next = self.mask(&error.next);
+        error.with_message(|message| self.mask(message)).with_next(next)
     }
 
     pub fn mask_json(&self, value: &mut Value) {

@@ -130,7 +130,7 @@ impl Topic {
     }
 
     pub fn failed(self, error: Error) -> Finding {
-        self.problem(error.message, error.next)
+        self.problem(&error.message, &error.next)
     }
 }
 

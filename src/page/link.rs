@@ -2,9 +2,10 @@
 //! neither Node nor a bundler.
 //!
 //! Each `index.js` one folder down becomes `$OUT_DIR/<folder>.js`, as does each file of
-//! `src/page/main`. The expression's value is the object of that entry's exports. Only this subset
-//! of module syntax is understood: `import { a, b } from './x.js';` and `export` before a
-//! `function`, `class` or `const`, all at the start of a line, with no import cycles.
+//! `src/page/main`, with a compressed `.deflate` beside it. The expression's value is the object of
+//! that entry's exports. Only this subset of module syntax is understood:
+//! `import { a, b } from './x.js';` and `export` before a `function`, `class` or `const`, all at
+//! the start of a line, with no import cycles.
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,10 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let write = |entry: &Path, named_after: &Path| {
         let name = Path::new(named_after.file_name().expect("a named file")).with_extension("js");
-        fs::write(out.join(name), link(entry)).expect("OUT_DIR is writable");
+        let code = link(entry);
+        let packed = miniz_oxide::deflate::compress_to_vec(code.as_bytes(), 6);
+        fs::write(out.join(&name).with_extension("deflate"), packed).expect("OUT_DIR is writable");
+        fs::write(out.join(name), code).expect("OUT_DIR is writable");
     };
     for folder in list("src/page").filter(|folder| folder.join("index.js").exists()) {
         write(&folder.join("index.js"), &folder);

@@ -21,8 +21,10 @@ pub const ENTER: &str = include_str!("enter.js");
 /// An expression that installs the engine, unless this build of it is there, and yields it.
 pub static INSTALL: LazyLock<String> = LazyLock::new(|| {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    let engine = linked!("engine");
-    let build = BuildHasherDefault::<DefaultHasher>::default().hash_one(engine);
+    let packed = include_bytes!(concat!(env!("OUT_DIR"), "/engine.deflate"));
+    let build = BuildHasherDefault::<DefaultHasher>::default().hash_one(packed);
+    let engine = miniz_oxide::inflate::decompress_to_vec(packed).expect("`link.rs` packed it");
+    let engine = String::from_utf8(engine).expect("it was text");
     format!("{}.install('{build:x}', () => {engine})", linked!("install"))
 });
 

@@ -29,7 +29,7 @@ pub fn read() -> Result<Grants> {
             "ask the user to repair or delete that file",
         )
     };
-    match files::read_if_present(&path).map_err(|error| unusable(error.message))? {
+    match files::read_if_present(&path).map_err(|error| unusable(error.message.clone()))? {
         Some(contents) => parse(&contents).map_err(unusable),
         None => Ok(Grants::default()),
     }

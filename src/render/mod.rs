@@ -60,7 +60,9 @@ pub fn json(reply: &mut Reply, failure: Option<&Error>) -> String {
         None => json!({ "ok": true }),
         Some(error) => json!({ "ok": false, "error": error }),
     };
-    envelope["result"] = untagged(json!(reply));
+    // By way of text, which the bridge needs anyway: a second serialiser would add 60 KB.
+    let tagged = serde_json::to_string(reply).and_then(|text| text.parse());
+    envelope["result"] = untagged(tagged.expect("a reply is JSON"));
     if let Reply::Batch(crate::command::batch::Reply::Ran(report)) = reply {
         batch::finish_json(report, &mut envelope["result"]);
     }

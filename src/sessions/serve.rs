@@ -61,7 +61,8 @@ struct Bridge {
 
 impl Bridge {
     fn start(session: Session) -> Result<Self> {
-        let plan: Plan = serde_json::from_reader(std::io::stdin()).map_err(Error::internal)?;
+        let plan = std::io::read_to_string(std::io::stdin()).map_err(Error::internal)?;
+        let plan: Plan = serde_json::from_str(&plan).map_err(Error::internal)?;
         let idle_limit = idle_limit()?;
         let (source, display) = match plan.clone() {
             Plan::Connect { address } => (Source::Attach(Endpoint::parse(&address)?), None),

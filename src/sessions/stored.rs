@@ -71,7 +71,7 @@ mod tests {
             (r#"{"format":2,"jar":"secret"}"#, "has format 2"),
         ];
         for (text, expected) in cases {
-            let message = read(text).unwrap_err().message;
+            let message = &read(text).unwrap_err().message;
             assert!(message.contains(expected) && !message.contains("secret"), "{message}");
         }
     }

@@ -96,11 +96,7 @@ fn url_of(page: &Page) -> Result<String> {
 }
 
 fn despite_acting(error: Error) -> Error {
-    Error {
-        message: format!("the action was done, but {}", error.message),
-        retryable: false,
-        ..error
-    }
+    error.with_message(|message| format!("the action was done, but {message}")).not_retryable()
 }
 
 fn observe(page: &Page, performed: Performed<Step>, tabs_before: &[String]) -> Result<Outcome> {

@@ -79,10 +79,10 @@ fn send(
         Err(error) if inline && error.code == Code::HostError => Err(error
             .after_acting()
             .with_next("this page forbids eval, so here the script must be one expression")),
-        Err(error) if error.code == Code::Timeout || deadline.has_passed() => Err(Error {
-            retryable: false,
-            ..Error::new(Code::Timeout, "the script did not finish in time", "raise --timeout")
-        }),
+        Err(error) if error.code == Code::Timeout || deadline.has_passed() => {
+            Err(Error::new(Code::Timeout, "the script did not finish in time", "raise --timeout")
+                .not_retryable())
+        }
         Err(error) => Err(error.after_acting()),
     }
 }

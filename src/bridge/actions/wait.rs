@@ -139,7 +139,7 @@ fn objection_of(page: &Page, source: &mut String, deadline: &Deadline) -> Result
         }
         // What it reads may not exist yet, or the page may have left under it.
         Err(error) if matches!(error.code, Code::ScriptError | Code::OutcomeUnknown) => {
-            Some(error.message)
+            Some(error.message.clone())
         }
         Err(error) => return Err(error),
     })

@@ -154,7 +154,7 @@ mod tests {
             ("url\n".repeat(MOST_STEPS + 1), "over 500 steps"),
             ("x".repeat(LARGEST_SCRIPT + 1), "over 1 MiB"),
         ] {
-            let message = parse(&text).unwrap_err().message;
+            let message = &parse(&text).unwrap_err().message;
             assert!(message.contains(expected), "{message}");
         }
     }

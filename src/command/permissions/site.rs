@@ -85,7 +85,7 @@ impl TryFrom<String> for Site {
     type Error = String;
 
     fn try_from(text: String) -> std::result::Result<Self, String> {
-        Self::typed(&text).map_err(|error| error.message)
+        Self::typed(&text).map_err(|error| error.message.clone())
     }
 }
 

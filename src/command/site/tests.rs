@@ -74,7 +74,7 @@ fn what_could_be_misread_is_refused() {
         ("resize ${WIDTH} 5", "", "not \"${WIDTH}\""),
         ("--site other.json go", "", "`site` cannot be a step"),
     ] {
-        let message = filled(step, value).unwrap_err().message;
+        let message = &filled(step, value).unwrap_err().message;
         assert!(message.contains(expected), "{step}: {message}");
     }
 }
@@ -92,7 +92,7 @@ fn manifests_are_checked() {
         (flow(r#"{"args": ["b", "b"], "steps": ["url"]}"#), "\"b\" is repeated"),
         (flow(r#"{"args": [{"name": "b", "default": ""}, "c"], "steps": []}"#), "follows one"),
     ] {
-        let message = Manifest::parse(text.as_bytes()).err().unwrap().message;
+        let message = &Manifest::parse(text.as_bytes()).err().unwrap().message;
         assert!(message.contains(expected), "{message}");
     }
 }

@@ -199,7 +199,7 @@ impl Host for CursorHost {
             Err(error) if error.message.contains("ERR_ABORTED") => Ok(Value::Null),
             Err(error) if error.code == Code::HostError => Err(Error::new(
                 Code::NavigationFailed,
-                error.message,
+                &error.message,
                 "check the address, and that its server is running",
             )),
             answer => answer,

@@ -151,8 +151,8 @@ impl Session {
         if done.is_empty() {
             return error;
         }
-        let message = format!("{}\nrun {} has done: {}", error.message, self.id, done.join("; "));
-        Error { message, retryable: false, ..error }
+        let account = format!("run {} has done: {}", self.id, done.join("; "));
+        error.with_message(|message| format!("{message}\n{account}")).not_retryable()
     }
 }
 
