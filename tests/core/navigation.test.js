@@ -104,6 +104,7 @@ onEveryHost('navigation', host => {
       ['function twice(n) { return 2 * n }\ntwice(own) // note', 8],
       ['new Map([[1, 2n]])', [[1, '2']]],
       ['const a = {}; a.self = a; a', { self: '[Circular]' }],
+      ['[953.4795848894403, 251.55329242567882]', [953.4795848894403, 251.55329242567882]],
       ['[p, NaN, window]', ['[p#p]', 'NaN', '[Window]']],
     ]) {
       assert.deepEqual(await host.eval(script), value, script);
