@@ -1,5 +1,7 @@
 //! Takes cookies and local storage out of a browser, and puts them in.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 use url::Url;
 
@@ -10,9 +12,13 @@ use crate::command::{Code, Error, HostKind, Result, quote};
 use crate::host::Navigation;
 use crate::host::native::Native;
 
+const READ: &str = "DOMStorage.getDOMStorageItems";
+const BUSY_TIME: Duration = Duration::from_millis(500);
+
 /// All of a browser of ours. Of a person's, only the site in the current tab.
 pub fn export(context: &Context, native: &dyn Native) -> Result<SiteState> {
-    let visitor = Visitor::new(context, native)?;
+    let is_tabless = context.open_tabs()?.is_empty();
+    let mut visitor = is_tabless.then(|| Visitor::new(context, native)).transpose()?;
     let (cookies, origins) = if context.host().capabilities().host == HostKind::Launched {
         (cookies::of_every_site(context, native)?, native.visited_origins())
     } else {
@@ -21,12 +27,29 @@ pub fn export(context: &Context, native: &dyn Native) -> Result<SiteState> {
         (cookies::sent_to(&page, &url)?, web_origin(&url).into_iter().collect())
     };
     let read = |origin: String| {
-        let items = visitor.storage_call(&origin, "DOMStorage.getDOMStorageItems", &[json!({})])?;
+        let items = match (read_in_current_tab(context, &origin), &mut visitor) {
+            (Some(items), _) => items,
+            (None, Some(visitor)) => visitor.read(&origin)?,
+            (None, none) => none.insert(Visitor::new(context, native)?).read(&origin)?,
+        };
         Ok(OriginStorage { origin, local_storage: field(items, "entries")? })
     };
     let mut origins: Vec<_> = origins.into_iter().map(read).collect::<Result<_>>()?;
     origins.retain(|origin| !origin.local_storage.is_empty());
     Ok(SiteState { cookies, origins })
+}
+
+/// Saves opening a tab, where the current one shows that origin and is not busy.
+fn read_in_current_tab(context: &Context, origin: &str) -> Option<Value> {
+    let (host, deadline) = (context.host(), context.deadline(BUSY_TIME));
+    let tab = context.current_tab().ok()??;
+    web_origin(&host.tab_facts(&tab, &deadline).ok()?.url).filter(|shown| shown == origin)?;
+    host.devtools(&tab, READ, with_storage(json!({}), origin)).wait(&deadline).ok()
+}
+
+fn with_storage(mut params: Value, origin: &str) -> Value {
+    params["storageId"] = json!({ "securityOrigin": origin, "isLocalStorage": true });
+    params
 }
 
 /// Adds to what the browser has.
@@ -89,17 +112,18 @@ impl<'a> Visitor<'a> {
         Ok(visitor)
     }
 
+    fn read(&self, origin: &str) -> Result<Value> {
+        self.storage_call(origin, READ, &[json!({})])
+    }
+
     /// Calls `method` on an origin's local storage with each of `calls`. Returns the last answer.
     fn storage_call(&self, origin: &str, method: &str, calls: &[Value]) -> Result<Value> {
         let (host, deadline) = (self.context.host(), self.context.wait_deadline());
         host.navigate(&self.tab, Navigation::To(origin), &deadline)?.wait(&deadline)?;
         // The browser answers for the navigation before the page has taken it up.
         host.devtools(&self.tab, "Page.getFrameTree", json!({})).wait(&deadline)?;
-        let send = |params: &Value| {
-            let mut params = params.clone();
-            params["storageId"] = json!({ "securityOrigin": origin, "isLocalStorage": true });
-            host.devtools(&self.tab, method, params)
-        };
+        let send =
+            |params: &Value| host.devtools(&self.tab, method, with_storage(params.clone(), origin));
         let sent: Vec<_> = calls.iter().map(send).collect();
         sent.into_iter().try_fold(Value::Null, |_, call| call.wait(&deadline))
     }
