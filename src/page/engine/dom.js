@@ -117,8 +117,10 @@ export function allRoots(root = document) {
   const roots = [root];
   for (const scope of roots) {
     const elements = scope.querySelectorAll('*');
-    for (let i = 0; i < elements.length; i++) {
-      const inner = elements[i].shadowRoot ?? frameDocument(elements[i]);
+    const hasFrames = scope.querySelector('iframe') ?? scope.querySelector('frame');
+    for (let i = 0, { length } = elements; i < length; i++) {
+      const element = elements[i];
+      const inner = element.shadowRoot ?? (hasFrames && frameDocument(element));
       if (inner) roots.push(inner);
     }
   }
