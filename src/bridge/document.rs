@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::command::permissions::Site;
 use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
-use crate::host::{Host, Pending, World, no_answer};
+use crate::host::{Host, Pending, TabFacts, World, no_answer};
 use crate::page;
 use crate::sync::lock;
 
@@ -51,6 +51,8 @@ pub struct Document {
 /// What the page last said of itself.
 struct Sighting {
     url: String,
+    /// Unless it is very long, or a caller's script has run since.
+    title: Option<String>,
     page_clock_ms: f64,
     received: Instant,
 }
@@ -129,7 +131,8 @@ impl Document {
     fn greeted(tab: &str, handle: Option<Value>, hello: Value) -> Result<(Self, Hello)> {
         let hello: Hello = decode(&text_of(hello)?)?;
         let (url, page_clock_ms) = (hello.url.clone(), hello.now);
-        let sighting = Mutex::new(Sighting { url, page_clock_ms, received: Instant::now() });
+        let sighting =
+            Mutex::new(Sighting { url, title: None, page_clock_ms, received: Instant::now() });
         let site = Site::of_document(&hello.url, &hello.origins);
         Ok((
             Self { id: hello.document.clone(), tab: tab.to_owned(), site, handle, sighting },
@@ -188,8 +191,14 @@ impl Document {
         lock(&self.sighting).url.clone()
     }
 
-    pub fn sighted(&self, url: String, page_clock_ms: f64) {
-        *lock(&self.sighting) = Sighting { url, page_clock_ms, received: Instant::now() };
+    /// Whether the page last said the same of itself.
+    pub fn has_said(&self, facts: &TabFacts) -> bool {
+        let sighting = lock(&self.sighting);
+        sighting.url == facts.url && sighting.title.as_ref() == Some(&facts.title)
+    }
+
+    pub fn sighted(&self, url: String, title: Option<String>, page_clock_ms: f64) {
+        *lock(&self.sighting) = Sighting { url, title, page_clock_ms, received: Instant::now() };
     }
 
     /// A deadline on the page's clock, never later than ours. The page may be on another machine,
@@ -250,6 +259,7 @@ impl Document {
         expression: &str,
         deadline: &Deadline,
     ) -> Result<String> {
+        lock(&self.sighting).title = None;
         if self.handle.is_none() {
             let sent = host.run_script(&self.tab, World::Main, expression);
             return text_of(self.await_script(host, sent, deadline)?);

@@ -16,6 +16,7 @@ use super::tabs::{Tab, Turn};
 use super::{Context, input};
 use crate::command::{Code, Error, MessagePart, Result, compose};
 use crate::deadline::Deadline;
+use crate::host::TabFacts;
 use crate::sync::lock;
 
 /// Between looks at a target that is not ready. The last one repeats.
@@ -59,6 +60,7 @@ type Unread = Box<RawValue>;
 struct Envelope {
     now: f64,
     url: String,
+    title: Option<String>,
     acted: bool,
     outcome: Outcome,
 }
@@ -154,6 +156,23 @@ impl<'a> Page<'a> {
     ) -> Result<T> {
         let ready = self.context.deadline(self.context.options.ready_time());
         self.run(Purpose::Guarded(wanted), method, args, &ready)?.done()
+    }
+
+    /// The page's address and title. Waking its process takes as long as all the rest of such a
+    /// command, so a browser's own record is taken when it agrees with the page's last word. Alone
+    /// that record could be a history entry's title, or the address for want of one.
+    pub fn facts(&self) -> Result<TabFacts> {
+        let (host, deadline) = (self.context.host(), self.context.call_deadline());
+        let known = lock(&self.tab.document).clone();
+        if host.native().is_some_and(|native| !native.has_crashed(&self.id))
+            && let Some(document) = known
+            && let Ok(facts) = host.tab_facts(&self.id, &deadline)
+            && document.has_said(&facts)
+            && self.admit(&document, Purpose::Read, &deadline).is_ok()
+        {
+            return Ok(facts);
+        }
+        self.call("state", &())
     }
 
     /// Where the tab is. Unlike other calls, this one never takes longer than `deadline`.
@@ -347,7 +366,7 @@ impl<'a> Page<'a> {
                     return interrupted(error, purpose, acted);
                 }
             };
-            document.sighted(envelope.url, envelope.now);
+            document.sighted(envelope.url, envelope.title, envelope.now);
             acted |= envelope.acted;
 
             let (id, question) = match envelope.outcome {

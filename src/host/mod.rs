@@ -11,6 +11,7 @@ pub use self::pending::{Calls, Pending, no_answer};
 use crate::command::{Capabilities, Code, Error, Result};
 use crate::deadline::Deadline;
 
+#[derive(Clone, PartialEq, serde::Deserialize)]
 pub struct TabFacts {
     pub title: String,
     pub url: String,

@@ -30,6 +30,9 @@ pub trait Native {
     /// From now on every request of the tab is answered with an empty page, and none goes out.
     fn keep_offline(&self, tab: &str, deadline: &Deadline) -> Result<()>;
 
+    /// Whether the tab's process is known to have died. Does no I/O.
+    fn has_crashed(&self, tab: &str) -> bool;
+
     /// False only if the tab is known to have no frames. Does no I/O.
     fn may_have_frames(&self, tab: &str) -> bool;
 

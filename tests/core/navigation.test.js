@@ -36,6 +36,25 @@ onEveryHost('navigation', host => {
     assert.equal(await host.json('title'), 'Second');
   });
 
+  test("the title is the document's, whatever the browser shows for its tab", async () => {
+    const twice = async () => [await host.json('title'), await host.json('title')];
+    await host.open('<title>List</title><button onclick="document.title = `Clicked`">Go</button>');
+    assert.deepEqual(await twice(), ['List', 'List']);
+    await host.eval('history.pushState(0, "", "/item"); document.title = "Item"');
+    assert.deepEqual(await twice(), ['Item', 'Item']);
+    // The history entry still has the earlier title.
+    await host.ok('back');
+    assert.deepEqual(await twice(), ['Item', 'Item']);
+    await host.ok('click', 'Go');
+    assert.deepEqual(await twice(), ['Clicked', 'Clicked']);
+
+    const cue = new Promise(resolve => host.site.route('/cue', (_, response) => resolve(response)));
+    await host.eval('void fetch("/cue").then(() => (document.title = ""))');
+    assert.deepEqual(await twice(), ['Clicked', 'Clicked']);
+    (await cue).end();
+    await until('the title to go', async () => (await host.json('title')) === '');
+  });
+
   test('a fragment moves within the document, also twice and back', async () => {
     const url = host.site.page('/long', '<h1 id=a>Long</h1>');
     await host.ok('open', url);

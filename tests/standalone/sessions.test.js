@@ -152,6 +152,7 @@ test('a crashed tab fails the call in flight, and reloads', async () => {
   for (const { pid, args } of helpers)
     if (args.includes('--type=renderer')) process.kill(pid, 'SIGKILL');
   assert.equal((await failure).code, 'tab_crashed');
+  assert.equal((await work.error('title')).code, 'tab_crashed');
   assert.match(await work.ok('reload'), /Hello Ada/);
 });
 

@@ -32,7 +32,6 @@ const FOLLOW_SLICE_MS: u64 = 250;
 pub struct State {
     pub document: String,
     pub url: String,
-    pub title: String,
     /// Names the history entry, which also changes within one document.
     entry: Option<String>,
     error_code: Option<String>,
@@ -55,7 +54,6 @@ enum Progress {
 }
 
 pub fn run(context: &Context, command: Command) -> Result<Reply> {
-    let state = || context.page()?.call::<State>("state", &());
     Ok(match command {
         Command::Open { url, new_tab, wait_server } => {
             let (page, load) = open(context, &url, Opening { new_tab, wait_server })?;
@@ -71,8 +69,8 @@ pub fn run(context: &Context, command: Command) -> Result<Reply> {
             context.host().set_locked(&context.page()?.id, locked, &context.call_deadline())?;
             Reply::Locked(locked)
         }
-        Command::Url => Reply::Value(state()?.url),
-        Command::Title => Reply::Value(state()?.title),
+        Command::Url => Reply::Value(context.page()?.facts()?.url),
+        Command::Title => Reply::Value(context.page()?.facts()?.title),
     })
 }
 

@@ -48,6 +48,10 @@ impl Native for ChromiumHost {
         self.devtools(tab, "Fetch.enable", json!({})).wait(deadline).map(drop)
     }
 
+    fn has_crashed(&self, tab: &str) -> bool {
+        self.with_tab(tab, |tab| tab.crashed)
+    }
+
     fn may_have_frames(&self, tab: &str) -> bool {
         self.with_tab(tab, |tab| !tab.frameless)
     }

@@ -17,6 +17,9 @@ import { permits } from './permits.js';
  * @typedef {{ turn: Turn, resolve: (answer: unknown) => void, reject: (cause: Error) => void }} Suspended
  */
 
+/** Every answer carries the title, up to this length. */
+const LONGEST_TITLE = 500;
+
 export class Runtime {
   /** @type {Map<number, Suspended>} */
   #suspended = new Map();
@@ -114,10 +117,13 @@ export class Runtime {
  * @returns {string}
  */
 function envelope(outcome, call) {
+  const { title } = document;
   return toJson({
     document: DOCUMENT_ID,
     now: performance.now(),
     url: location.href,
+    // In the page's own world, an element named `title` stands in its place.
+    title: typeof title === 'string' && title.length < LONGEST_TITLE ? title : undefined,
     acted: call?.acted ?? false,
     outcome,
   });
