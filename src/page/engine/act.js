@@ -1,6 +1,6 @@
 // An action from start to finish: find its target, do it, and follow what it started.
 
-import { watchAction } from './combined.js';
+import { combinedChangesIn, watchAction } from './combined.js';
 import { mask } from './debug/mask.js';
 import { NotReady } from './errors.js';
 import { prepareAction } from './input/actions.js';
@@ -90,7 +90,7 @@ export async function follow(call, { waitMs, last }) {
   if (progress !== 'settled' && !last) return step;
   const changes = watch.changes.report(watch.target);
   if (current === watch) stopWatching();
-  if (!newUrl) watch.confirm?.(changes);
+  if (!newUrl) watch.confirm?.(() => combinedChangesIn(watch.activity.addedNodes()) ?? changes);
   const { title } = document;
   return {
     ...step,

@@ -1,6 +1,7 @@
 // One watch on the page for all the actions of a batch, in place of one for each.
 
 import { watchChanges } from './see/changes.js';
+import { squeeze } from './see/strings.js';
 
 /** @typedef {ReturnType<typeof watchChanges>} Watch */
 
@@ -37,6 +38,20 @@ export function combinedChanges(_call, { batch }) {
   const changes = combined.watch.report(combined.actedOn);
   stopCombining();
   return changes;
+}
+
+/**
+ * @param {Node[]} nodes What one action has added or rewritten.
+ * @returns {ReturnType<Watch['report']> | null} Its share of the changes, if it is in a batch.
+ */
+export function combinedChangesIn(nodes) {
+  if (!combined) return null;
+  const texts = nodes.map(node => squeeze(node.textContent ?? '')).filter(Boolean);
+  const lines = combined.watch.report(combined.actedOn).lines.filter(({ line }) => {
+    const shown = line.name || line.value;
+    return shown && texts.some(text => text.includes(shown) || shown.includes(text));
+  });
+  return { lines };
 }
 
 function stopCombining() {

@@ -37,6 +37,10 @@ export function fieldTests(host) {
     assert.equal(code, 'rejected');
     assert.match(message, /put the old value back/);
     assert.match(await host.ok('fill', '#scan', '4001'), /Added milk/);
+    assert.match(await host.ok('batch', 'fill #scan 4002', 'fill #scan 4003'), /(Added milk){3}/);
+    // What an earlier step has shown does not vouch for a later one.
+    const { stdout, stderr } = await host.run('batch', 'fill #scan 4004', 'fill #late abc');
+    assert.match(stdout + stderr, /step 2, `fill`: .*put the old value back/);
   });
 
   test('fill chooses from a list that is built on a read-only input', async () => {

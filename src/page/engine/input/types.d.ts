@@ -92,7 +92,7 @@ interface PreparedAction<Subject = Element | null> {
   target: Subject;
   perform: () => Promise<Notes>;
   /** Called once the page is at rest. Throws if the page has undone the action. */
-  confirm?: (changes: import('../see/changes.js').Changes) => void;
+  confirm?: (changes: () => import('../see/changes.js').Changes) => void;
 }
 
 /** The part of the EditContext API that we use. TypeScript's library lacks it. */

@@ -163,6 +163,10 @@ class Activity {
     return motion !== 'none' || this.#owesFrame ? [{ what: 'an animation' }] : [];
   }
 
+  addedNodes() {
+    return this.#additions.nodes();
+  }
+
   report() {
     const opened = [...this.#departures.opened(), ...this.#surveys.flatMap(({ opened }) => opened)];
     return {

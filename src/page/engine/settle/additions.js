@@ -59,6 +59,10 @@ export class Additions {
     }
   }
 
+  nodes() {
+    return [...this.#added.keys()];
+  }
+
   /** @returns {Wait[]} */
   files() {
     return [...this.#loading]

@@ -46,7 +46,9 @@ export async function prepareType(call, action) {
     const notes = await kept.track(field, () => appendText(call, field, text));
     return submits ? [...notes, ...(await submitFrom(call, field))] : notes;
   };
-  return { target: field, perform, confirm: submits ? undefined : kept.confirm };
+  // At Enter a message box sends its text, and may have nothing to show for it yet.
+  const maySend = submits || text.includes('\n');
+  return { target: field, perform, confirm: maySend ? undefined : kept.confirm };
 }
 
 /**

@@ -25,13 +25,13 @@ export class KeptText {
     return notes;
   }
 
-  /** @param {Changes} changes A page that shows something new has used the text, or says why not. */
+  /** @param {() => Changes} changes */
   confirm = changes => {
-    if (changes.lines.some(({ line }) => !FIELD_ROLES.has(line.role ?? ''))) return;
     const undone = this.#edits.find(
       ({ field, before }) => field.isConnected && field.value === before,
     );
-    if (!undone) return;
+    // A page that shows something new has used the text, or says why not.
+    if (!undone || changes().lines.some(({ line }) => !FIELD_ROLES.has(line.role ?? ''))) return;
     throw new PageError(
       'rejected',
       ['the page then put the old value back in ', describe(undone.field)],
