@@ -6,8 +6,6 @@ import { CASES, runCase, serveCases } from './runner.js';
 
 /** What no script can do for itself, and so a Cursor without DevTools cannot. */
 const NEEDS_DEVTOOLS = {
-  'hover-a': 'a CSS :hover rule cannot be made to apply',
-  'hover-b': 'a CSS :hover rule cannot be made to apply',
   'clickable-div-b': 'listeners that were added before the recorder arrived cannot be seen',
 };
 

@@ -166,7 +166,7 @@ export function pointerTests(host) {
     await expectLog(host, 'cancel');
   });
 
-  test('CSS :hover follows the pointer, where the host can apply it', async () => {
+  test('CSS :hover follows the pointer', async () => {
     await open(
       host,
       `<style>.sub{visibility:hidden;transition:visibility .05s} .group{ &:hover > .sub{visibility:visible} }
@@ -174,13 +174,56 @@ export function pointerTests(host) {
       <div class=group><button>Menu</button><div class=sub><button onclick="log.push('item')">Item</button></div></div>
       <p class=row><span>Row</span> <button class="tool t:ool" onclick="log.push('tool')">Tool</button></p>`,
     );
-    const reply = await host.ok('hover', 'Menu');
-    if (host.name === 'cursor-no-cdp') return assert.match(reply, /cannot apply CSS :hover/);
+    assert.match(await host.ok('hover', 'Menu'), /^\+ button "Item"/m);
     await host.ok('click', 'Item');
     await host.ok('click', 'Row');
     await host.ok('click', 'Tool');
     await expectLog(host, 'item tool');
     await expectValue(host, `getComputedStyle($('.sub')).visibility`, 'hidden');
+  });
+
+  test('CSS :hover stays with its one element, in components and moving lists', async () => {
+    host.site.route('/far.css', (_, response) => {
+      response.writeHead(200, { 'content-type': 'text/css' }).end('#far:hover b{display:inline}');
+    });
+    await open(
+      host,
+      `<style>li:not(:hover) i, b{display:none}</style><x-tip id=one>One</x-tip> <x-tip id=two>Two</x-tip>
+      <ul style="position:fixed;bottom:0"><li>Milk <i>edit milk</i></ul><p id=far>Far <b>away</b></p><script>
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync('u,s{display:none} :host(:hover) u, span:hover s{display:inline}');
+      for (const tip of [one, two]) Object.assign(tip.attachShadow({ mode: 'open' }), { adoptedStyleSheets: [sheet],
+        innerHTML: '<span><slot></slot> <u>host ' + tip.id + '</u> <s>span ' + tip.id + '</s></span>' });</script>`,
+    );
+    const tip = await host.ok('hover', '#two');
+    assert.match(tip, /host two span two/);
+    assert.doesNotMatch(tip, /(host|span) one/);
+    assert.match(await host.ok('hover', 'li'), /edit milk/);
+    await host.eval(`$('ul').insertAdjacentHTML('afterbegin', '<li>Tea <i>edit tea</i>')`);
+    await expectValue(host, `$('ul').innerText`, 'Tea\nMilk edit milk');
+    await host.ok('hover', '#far');
+    const asBefore = `[two.shadowRoot.adoptedStyleSheets[0] === sheet, document.styleSheets[0].cssRules[0].selectorText]`;
+    assert.deepEqual(await host.eval(asBefore), [true, 'li:not(:hover) i, b']);
+
+    const link = `<link rel=stylesheet href=${host.site.url('/far.css', 'localhost')}>`;
+    await open(host, `<style>b{display:none}</style>${link}<p id=far>Far <b>away</b></p>`);
+    const outcome = host.name === 'cursor-no-cdp' ? /cannot apply CSS :hover/ : /Far away/;
+    assert.match(await host.ok('hover', '#far'), outcome);
+  });
+
+  test('drag holds still for a long press, and rests over a list that polls', async () => {
+    await open(
+      host,
+      `<div id=item style="width:60px">Item</div><div id=bin style="margin:90px;width:60px">Bin</div><script>
+      let hold, poll, at, over;
+      item.onpointerdown = () => (hold = setTimeout(() => {
+        poll = setInterval(() => (over = at && document.elementFromPoint(at.x, at.y).id), 50);
+      }, 250));
+      onpointermove = event => (poll ? (at = event) : clearTimeout(hold));
+      onpointerup = () => (clearInterval(poll), log.push('over:' + over));</script>`,
+    );
+    await host.ok('drag', '#item', '#bin');
+    await expectLog(host, 'over:bin');
   });
 
   test('drag serves HTML drag and drop', async () => {

@@ -10,6 +10,7 @@ import { ScrollPositions } from '../aim/scrollers.js';
 import { findSpot } from '../aim/spot.js';
 import { anywhere, mouseFor } from '../devices.js';
 import { listening, windowOf } from '../events.js';
+import { dwell } from './dwell.js';
 import { rejected } from './field.js';
 import { pressOn } from './point.js';
 
@@ -17,6 +18,9 @@ import { pressOn } from './point.js';
 
 /** Past the distance at which browsers and libraries take a press for the start of a drag. */
 const LIFT_PX = 12;
+const LONGEST_PRESS_MS = 1500;
+/** Some lists look at the pointer on a timer of their own, instead of at each move. */
+const LONGEST_POLL_MS = 100;
 const STEPS = 4;
 const MOST_SLIDING_FRAMES = 30;
 /** Lists decide between before and after by the middle, so the pointer goes a little past it. */
@@ -70,7 +74,13 @@ async function carry(call, { source, destination, isNative }, aimed) {
   const mouse = mouseFor(call);
   // Measured before the lift, since a list then closes the gap and a ghost follows the pointer.
   let end = findSpot(destination).point;
-  const { press } = await pressOn(call, mouse, source, { point: aimed, button: 'left', count: 1 });
+  let since = performance.now();
+  const { press } = await listening(
+    [windowOf(source)],
+    ['pointerdown'],
+    () => (since = performance.now()),
+    () => pressOn(call, mouse, source, { point: aimed, button: 'left', count: 1 }),
+  );
   let at = press.point;
   /** @param {Point} point */
   const moveTo = async point => {
@@ -78,6 +88,8 @@ async function carry(call, { source, destination, isNative }, aimed) {
     await call.frame();
   };
   try {
+    // A list that wants a long press takes an earlier move for a swipe.
+    await dwell(call, source, { since, longestMs: LONGEST_PRESS_MS });
     const toward = end ?? { x: at.x, y: at.y + LIFT_PX };
     const share = Math.min(1, LIFT_PX / Math.hypot(toward.x - at.x, toward.y - at.y));
     for (const part of [share / 2, share]) await moveTo(between(press.point, toward, part));
@@ -93,6 +105,7 @@ async function carry(call, { source, destination, isNative }, aimed) {
       await call.frame();
     }
     await moveTo(goal);
+    await dwell(call, source, { since, longestMs: LONGEST_POLL_MS });
   } finally {
     await mouse.up({ ...press, point: at }, anywhere);
   }

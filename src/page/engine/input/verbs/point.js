@@ -8,15 +8,17 @@ import { hitTest, placement } from '../aim/geometry.js';
 import { aimAt, aimAtEnabled, keepsMoving, whenReady } from '../aim/ready.js';
 import { findSpot, reaches } from '../aim/spot.js';
 import { anywhere, mouseFor } from '../devices.js';
-import { ancestry, isInput } from '../elements.js';
+import { isInput } from '../elements.js';
 import { innerTarget, listen, windowOf } from '../events.js';
-import { styledOnHover } from '../mouse/css-hover.js';
+import { isHoverPartial } from '../mouse/hover-rewrite.js';
 import { useStandIn } from '../mouse/stand-ins.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
 /** Times that a press is aimed anew after the page moved its target out from under the pointer. */
 const MOST_AIMS = 4;
+const PARTIAL_HOVER =
+  'this host cannot apply CSS :hover from style sheets of another origin; `--session NAME` can';
 
 /**
  * @param {Call} call
@@ -44,11 +46,7 @@ export async function prepareHover(call, { target }) {
   const point = await aimAt(call, element);
   const perform = async () => {
     await mouseFor(call, 'looks').move(point);
-    const { devtools } = call.abilities;
-    if (devtools || !styledOnHover(ancestry(element), 'reach').length) return [];
-    return [
-      ['this host cannot apply CSS :hover, so what it shows stays hidden; use `--session NAME`'],
-    ];
+    return isHoverPartial() ? [[PARTIAL_HOVER]] : [];
   };
   return { target: element, perform };
 }
