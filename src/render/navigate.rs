@@ -31,7 +31,8 @@ pub fn step_lines(arrival: &Arrival) -> Vec<String> {
 fn troubles(arrival: &Arrival) -> Vec<String> {
     let status = arrival.status.filter(|status| *status >= 400);
     let status = status.into_iter().map(|status| format!("HTTP {status}"));
-    status.chain(activity::lines(&arrival.activity)).collect()
+    let unfollowed = activity::waits("not waited for", &arrival.activity.unfollowed);
+    status.chain(activity::lines(&arrival.activity)).chain(unfollowed).collect()
 }
 
 pub fn tab_list(tabs: &[TabSummary]) -> String {

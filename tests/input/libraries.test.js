@@ -137,4 +137,8 @@ function libraryTests(host) {
   });
 }
 
-onEveryHost('libraries', libraryTests, { hosts: ['cursor-hidden', 'cursor-no-cdp'] });
+onEveryHost('libraries', libraryTests, { hosts: ['cursor-hidden'] });
+onEveryHost('libraries in a hidden tab', libraryTests, {
+  hosts: ['cursor-no-cdp'],
+  behaviour: { hidden: true },
+});

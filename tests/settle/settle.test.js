@@ -244,6 +244,19 @@ onEveryHost('settling', host => {
     await until('the extra tabs to close', async () => (await host.json('tabs')).length === 1);
   });
 
+  test('`open` follows a page that sends the visitor on, or says that it will', async () => {
+    const arrived = /heading "The next page"/;
+    const refresh = '<meta http-equiv=refresh content="1;url=/next">';
+    assert.match(await host.open(`${refresh}<h1>Moved</h1>`), arrived);
+    const later = (code, ms) =>
+      `<script>const go = () => (location = '/next?delay=300'); setTimeout(${code}, ${ms})</script>`;
+    assert.match(await host.open(`You will be redirected.${later('() => go()', 600)}`), arrived);
+    if (isLate) return;
+    assert.match(await host.open(`<h1>Orders</h1>${later('go', 600)}`), arrived);
+    const far = await host.open(`<h1>Orders</h1>${later('go', 9000)}`);
+    assert.match(far, /^not waited for: a redirect after 9000 ms$/m);
+  });
+
   test('`open` shows what a page draws after its load', async () => {
     const app = start => `${HELPERS}<output></output><script type=module>${start}</script>`;
     const fetched = `say((await (await fetch('/done?delay=200')).json()).text)`;
@@ -263,19 +276,18 @@ onEveryHost('settling', host => {
 onEveryHost(
   'settling in a hidden tab without DevTools',
   host => {
-    test('throttled timers are followed, and frames that never come are not', async () => {
+    test('throttled timers are followed, and frames and animations are supplied', async () => {
       await host.open(`${HELPERS}<output></output><div style="transition: opacity 150ms">Box</div>
         <button id=timer onclick="sleep(30).then(() => say('Timer done'))">Timer</button>
-        <button id=frame onclick="requestAnimationFrame(() => {})">Frame</button>
+        <button id=frame onclick="cancelAnimationFrame(requestAnimationFrame(() => missing()));
+          requestAnimationFrame(() => requestIdleCallback(() =>
+            (animate({ opacity: 0.5 }, 200).onfinish = () => say('Drawn'))))">Frame</button>
         <button id=fade onclick="const box = document.querySelector('div');
           box.ontransitionend = () => say('Faded');
           box.style.opacity = 0.5">Fade</button>`);
       assert.equal(await host.eval('document.hidden'), true);
       assert.match(await host.ok('click', '#timer'), /Timer done/);
-      assert.match(
-        await host.ok('click', '#frame'),
-        /not waited for: an animation frame \(the tab is hidden/,
-      );
+      assert.match(await host.ok('click', '#frame'), /^clicked .*\n.*Drawn.*\n$/);
       assert.match(await host.ok('click', '#fade'), /Faded/);
     });
   },

@@ -1,5 +1,6 @@
 // One call from the bridge. It can stop to ask the bridge for something, and go on with the answer.
 
+import { query } from '../shared/channel.js';
 import { PageError } from './errors.js';
 
 /** In a tab that has stopped painting, a frame never comes. */
@@ -36,6 +37,7 @@ export class Call {
    * @returns {Promise<unknown>}
    */
   pause(ms, sooner) {
+    if (document.hidden) query(document, 'runOwedFrames');
     if (document.hidden || !this.abilities.devtools) {
       return this.ask({ pause: Math.ceil(sooner ? Math.min(ms, 10) : ms) });
     }
@@ -47,8 +49,11 @@ export class Call {
 
   /** @returns {Promise<unknown>} The next animation frame, or the next task where none will come. */
   frame() {
-    if (document.hidden) return nextTask();
-    return this.pause(LONGEST_FRAME_MS, new Promise(resolve => requestAnimationFrame(resolve)));
+    if (!document.hidden) {
+      return this.pause(LONGEST_FRAME_MS, new Promise(resolve => requestAnimationFrame(resolve)));
+    }
+    query(document, 'runOwedFrames');
+    return nextTask();
   }
 }
 

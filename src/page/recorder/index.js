@@ -11,6 +11,7 @@ import { recordFetch } from './fetch.js';
 import { listeningIn, watchListeners } from './listeners.js';
 import { setMocks } from './mocks.js';
 import { arrival } from './natives.js';
+import { keepOwedFrames, runOwedFrames } from './owed-frames.js';
 import {
   allRequests,
   clearRequests,
@@ -26,6 +27,8 @@ import { recordXhr } from './xhr.js';
 
 if (!query(document, 'hello')) {
   watchLoad();
+  // With DevTools we come early, and make a hidden tab draw.
+  if (arrival.late) keepOwedFrames();
   followScheduling();
   followCloseWatchers();
   watchListeners();
@@ -39,6 +42,7 @@ if (!query(document, 'hello')) {
     startWatch: dialog => interceptDialogs(startWatch(), dialog),
     standIn,
     requestClose,
+    runOwedFrames,
     surveyWatch,
     endWatch,
     readConsole,

@@ -7,6 +7,10 @@ import { activeWatch, announce, begin, currentCause, drop, finish, finishWith } 
 
 /** @typedef {import('./work.js').Work} Work */
 
+const REDIRECT =
+  /location(?:\.href)?\s*=[^=]|location\.(?:assign|replace)\(|router\.(?:push|replace)\(|\b(?:navigate|redirect)\(/i;
+const sourceOf = Function.prototype.toString;
+
 const clocks = new Clocks();
 
 export function followScheduling() {
@@ -32,7 +36,7 @@ function followCallbacks(schedule, cancel, kind, scheduled) {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(original, self, args);
     const delay = kind === 'frame' ? 0 : Math.max(0, Number(args[1]) || 0);
-    const work = clocks.isRewinding(delay) ? null : begin(kind, '', delay);
+    const work = clocks.isRewinding(delay) ? null : begin(kind, purposeOf(callback, delay), delay);
     /** @this {unknown} */
     args[0] = function (/** @type {unknown[]} */ ...values) {
       if (kind === 'interval') {
@@ -58,6 +62,13 @@ function followCallbacks(schedule, cancel, kind, scheduled) {
     scheduled.delete(args[0]);
     return apply(original, self, args);
   });
+}
+
+/** @type {(callback: Function, delay: number) => string} A guess, from the timer's own code. */
+function purposeOf(callback, delay) {
+  return delay > 100 && activeWatch() && REDIRECT.test(apply(sourceOf, callback, []))
+    ? 'redirect'
+    : '';
 }
 
 /**

@@ -19,7 +19,7 @@ export class Departures {
   #frames = new Map();
   /** @type {{ event: Event, url: string, target: string, from: string, at: number }[]} */
   #followed = [];
-  #earlierRefresh = refreshTag();
+  #earlierRefresh = dueRefresh();
 
   /**
    * @param {Document[]} documents
@@ -138,16 +138,16 @@ export class Departures {
       return event.defaultPrevented && isElsewhere && isWaiting;
     });
     if (isRouting && !hasReacted) waits.push({ what: "the page's router" });
-    const refresh = refreshTag();
-    const seconds = parseFloat(refresh?.getAttribute('content') ?? '');
-    if (refresh !== this.#earlierRefresh && seconds <= LONGEST_REFRESH_S)
-      waits.push({ what: 'a refresh' });
+    const refresh = dueRefresh();
+    if (refresh && refresh !== this.#earlierRefresh) waits.push({ what: 'a refresh' });
     return waits;
   }
 }
 
-function refreshTag() {
-  return document.head?.querySelector('meta[http-equiv=refresh i]');
+/** @returns {Element | null} The page's `<meta>` refresh, if it is soon enough to wait for. */
+export function dueRefresh() {
+  const tag = document.head?.querySelector('meta[http-equiv=refresh i]');
+  return tag && parseFloat(tag.getAttribute('content') ?? '') <= LONGEST_REFRESH_S ? tag : null;
 }
 
 /** @param {string} target */

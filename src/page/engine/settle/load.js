@@ -4,8 +4,17 @@ import { query } from '../../shared/channel.js';
 import { nextTask } from '../call.js';
 import { documentsIn, faultsSince } from '../debug/records.js';
 import { POLL_MS, maskDialogs } from './activity.js';
-import { BRIEF, EAGER, distinct, isWorthWaiting, nameWork } from './patience.js';
+import {
+  BRIEF,
+  EAGER,
+  distinct,
+  isLoop,
+  isWorthMentioning,
+  isWorthWaiting,
+  nameWork,
+} from './patience.js';
 import { isBlank, loadingIndicator } from './placeholders.js';
+import { awaitedRedirects } from './redirects.js';
 
 /** @typedef {import('./patience.js').Wait} Wait */
 
@@ -57,7 +66,10 @@ function awaited(survey, parsedAt) {
     (survey?.pending ?? [])
       .filter(work => isWorthWaiting(work, performance.now() - parsedAt, patience))
       .map(nameWork);
-  const waits = worthWaiting(BRIEF);
+  const waits = [
+    ...awaitedRedirects(survey?.pending ?? [], performance.now() - parsedAt),
+    ...worthWaiting(BRIEF),
+  ];
   // An `async` script may be the one that makes the page work.
   if (document.readyState !== 'complete') waits.push({ what: "the page's files" });
   if (waits.length || !document.scripts.length || !document.body) return waits;
@@ -91,5 +103,17 @@ function reportLoad(survey, pending) {
     // The page's own status has a place of its own in the reply.
     failedRequests: faults.failedRequests.filter(({ type }) => type !== 'document'),
     pending: distinct([...pending, ...open.map(nameWork)]),
+    unfollowed: pending.length ? [] : nextStep(survey.pending),
   };
+}
+
+/**
+ * @param {WorkFacts[]} work
+ * @returns {Wait[]} The one timer that is most likely to make the snapshot out of date.
+ */
+function nextStep(work) {
+  const timers = work.filter(item => item.kind === 'timer' && !isLoop(item));
+  const redirect = timers.find(item => item.label === 'redirect' && isWorthMentioning(item));
+  const next = redirect ?? timers.find(({ delay }) => delay <= EAGER.timer);
+  return next ? [nameWork(next)] : [];
 }

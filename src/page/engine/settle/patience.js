@@ -21,7 +21,7 @@ export const BRIEF = { timer: 100, loops: 0, request: 1000, stream: 0, reply: 0 
 export const UPDATE = { timer: 100, loops: 0, request: 5000, stream: 1000, reply: 0 };
 
 /** The bridge stops waiting at about this time, so a timer due later is no use. */
-const CAP_MS = 2000;
+export const CAP_MS = 2000;
 /** Shorter delays only yield to the browser, and a finite job may do that many times. */
 const YIELD_MS = 20;
 /** A longer timer is a time-out or a refresh, not the next step of an action. */
@@ -55,8 +55,6 @@ export function isWorthWaiting(work, elapsed, patience) {
     case 'reply':
       return age < patience[kind];
     case 'frame':
-      // A hidden tab draws no frames.
-      return !document.hidden;
     case 'task':
       return true;
   }
@@ -67,7 +65,7 @@ export function isWorthWaiting(work, elapsed, patience) {
  * @returns {boolean} Whether it may yet explain a page that has not changed.
  */
 export function isWorthMentioning({ kind, delay }) {
-  return kind === 'frame' ? document.hidden : kind !== 'task' && delay <= LONGEST_MENTIONED_MS;
+  return kind !== 'frame' && kind !== 'task' && delay <= LONGEST_MENTIONED_MS;
 }
 
 /**
@@ -81,9 +79,11 @@ export function nameWork(work) {
       return { what: 'request', detail: mask(label.replace(` ${location.origin}/`, ' /')) };
     case 'timer':
     case 'interval':
+      if (label === 'redirect' && !isLoop(work))
+        return { what: `a redirect after ${Math.round(delay)} ms` };
       return { what: `a timer ${isLoop(work) ? 'every' : 'of'} ${Math.round(delay)} ms` };
     case 'frame':
-      return { what: `an animation frame${document.hidden ? ' (the tab is hidden)' : ''}` };
+      return { what: 'an animation frame' };
     case 'stream':
       return { what: 'a stream' };
     case 'reply':

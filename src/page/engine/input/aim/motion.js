@@ -47,6 +47,7 @@ export function finishUnseen(animation) {
   const effect = /** @type {KeyframeEffect} */ (animation.effect);
   const { activeDuration } = effect.getComputedTiming();
   animation.finish();
+  animation.dispatchEvent(new AnimationPlaybackEvent('finish'));
   const { animationName, transitionProperty: propertyName } =
     /** @type {CSSAnimation & CSSTransition} */ (animation);
   if (!effect.target || !(animationName ?? propertyName)) return;
