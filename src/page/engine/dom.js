@@ -48,6 +48,17 @@ export function flatParent(node) {
 }
 
 /**
+ * @param {Element} element
+ * @param {number} levels
+ * @returns {Element} Its flat ancestor that far up, or the outermost one.
+ */
+export function flatAncestor(element, levels) {
+  let ancestor = element;
+  for (let level = 0; level < levels; level++) ancestor = flatParent(ancestor) ?? ancestor;
+  return ancestor;
+}
+
+/**
  * @param {Node} node
  * @returns {Element | null} Its flat parent or, at the top of a frame, that frame.
  */

@@ -1,7 +1,7 @@
 // Elements that work as controls without saying so: by their cursor, their listeners or their focus.
 
 import { query } from '../../shared/channel.js';
-import { isBuiltAlike } from './records.js';
+import { isBuiltAlike } from './records/rows.js';
 
 /** @typedef {import('./walk.js').Box} Box */
 

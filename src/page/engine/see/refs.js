@@ -1,20 +1,16 @@
 // Refs: which element each stands for, and whether that is still the thing the caller was shown.
 
-import { flatClosest, flatContains } from '../dom.js';
+import { flatAncestor, flatClosest, flatContains } from '../dom.js';
 import { PageError } from '../errors.js';
 import { RefNumber, issuedRef } from '../numbers.js';
 import { nameOf } from './names.js';
 import { inOnePass, oncePerPass } from './pass.js';
-import {
-  isListUnchanged,
-  isSameRecord,
-  isWholeRow,
-  piecesOf,
-  recordAgain,
-  recordOf,
-  sharesRow,
-} from './records.js';
-import { FIELD_ROLES, roleOf } from './roles.js';
+import { columnAgain, columnOf } from './records/columns.js';
+import { isWorkOnPane, latestPane, paneOf, swapIn } from './records/panes.js';
+import { piecesOf } from './records/pieces.js';
+import { isWholeRow, recordAgain, recordOf, sharesRow } from './records/rows.js';
+import { isListUnchanged, isSameRecord, isSameRow } from './records/sameness.js';
+import { CHECKABLE_ROLES, FIELD_ROLES, roleOf } from './roles.js';
 import { clip, squeeze, withoutNumbers } from './strings.js';
 import { visibleText } from './text.js';
 
@@ -26,7 +22,9 @@ const LOOK_AGAIN = 'take a new snapshot and use its refs';
  * @property {WeakRef<Element>} element
  * @property {string} role
  * @property {string} name
- * @property {import('./records.js').RowRecord | null} record
+ * @property {import('./records/rows.js').RowRecord | null} record
+ * @property {import('./records/columns.js').ColumnRecord | null} column
+ * @property {import('./records/panes.js').Pane | null} pane
  * @property {{ url: string, heading: string }} view The screen of a single-page app.
  * @property {string[]} [earlierNames] Other names that it has had through our own actions.
  */
@@ -51,12 +49,15 @@ export function refOf({ element, role, name }) {
     rebase(known.subject, element, name);
     return known;
   }
+  const record = recordOf(element, name);
   /** @type {Subject} */
   const subject = {
     element: new WeakRef(element),
     role,
     name,
-    record: recordOf(element, name),
+    record,
+    column: columnOf(element, record?.sure ?? false),
+    pane: record?.sure ? null : paneOf({ element, role, name }),
     view: viewOf(element.ownerDocument),
   };
   // One that has no number yet may be waiting to be sent in this same reply.
@@ -105,14 +106,17 @@ export function staleRef(number) {
     const cause = `e${number} is not on this page: it is from an earlier page or another tab`;
     return new PageError('stale_ref', [cause], LOOK_AGAIN);
   }
-  const was = [`e${number} was `, ...account(subject.role, subject.name, subject.record)];
   const element = attachedElement(subject);
+  const was = [`e${number} was `, ...account(subject.role, subject.name, subject.record)];
   if (!element) return new PageError('stale_ref', [...was, ', which is gone'], LOOK_AGAIN);
   const { role, name } = sight(element);
-  const record = subject.record && recordAgain(element, subject.record);
-  const now = account(role, name, record);
+  const now = account(role, name, subject.record && recordAgain(element, subject.record));
+  const swap = swapAround(subject, element);
   const view = viewOf(element.ownerDocument);
-  if (view.heading !== subject.view.heading) now.push(' under ', { quote: view.heading });
+  if (swap) {
+    was.push(' under ', { quote: clip(swap.was, 80) });
+    now.push(' under ', { quote: clip(swap.is, 80) });
+  } else if (view.heading !== subject.view.heading) now.push(' under ', { quote: view.heading });
   return new PageError(
     'stale_ref',
     [...was, ', but the page has reused it for ', ...now],
@@ -127,18 +131,31 @@ export function staleRef(number) {
  */
 export function followAction(actedOn, controls) {
   lastUsed = (actedOn && refs.get(actedOn)?.subject) ?? null;
-  const edited = actedOn && FIELD_ROLES.has(roleOf(actedOn)) ? actedOn : null;
-  for (const { element, role, name } of controls) {
+  const usedRole = actedOn ? roleOf(actedOn) : '';
+  const edited = FIELD_ROLES.has(usedRole) ? actedOn : null;
+  const action = actedOn && {
+    element: actedOn,
+    pane: lastUsed ? lastUsed.pane : paneOf(sight(actedOn)),
+    isEntry: edited !== null || CHECKABLE_ROLES.has(usedRole),
+  };
+  for (const control of controls) {
+    const { element, role, name } = control;
     /** @type {Subject | undefined} */
     const subject = refs.get(element)?.subject;
     if (subject?.role !== role || hasChangedView(subject, element)) continue;
-    const { record } = subject;
+    const { record, pane } = subject;
+    const swap = pane && swapIn({ element, role, name: subject.name }, pane);
+    if (swap && action && isWorkOnPane(subject.name, pane, swap, action))
+      subject.pane = paneOf(control);
+    if (swapAround(subject, element)) continue;
     const isOurs = record
       ? edited !== null &&
         sharesRow(element, record, edited) &&
         isListUnchanged(record, recordAgain(element, record))
       : name !== subject.name && withoutAmounts(name) === withoutAmounts(subject.name);
-    if (isOurs || (subject === lastUsed && isStillItself(subject, element, role, name))) {
+    // Small changes must not add up to look like another record.
+    const keepsUp = subject === lastUsed || pane || record?.own.values;
+    if (isOurs || (keepsUp && isStillItself(subject, element, role, name))) {
       rebase(subject, element, name);
     }
   }
@@ -172,9 +189,10 @@ function matchesNow(subject, element) {
  */
 function isStillItself(subject, element, role, name) {
   if (role !== subject.role || hasChangedView(subject, element)) return false;
+  if (swapAround(subject, element)) return false;
   const before = subject.record;
   const now = before && recordAgain(element, before);
-  if (before && now && !before.bare && !isSameRecord(before, now)) return false;
+  if (before && now && !before.bare && !isSameRow(before, now)) return false;
   if (name === subject.name) return true;
   const isInPlace = !before?.bare || !now || isListUnchanged(before, now);
   if (isInPlace && withoutCounts(name) === withoutCounts(subject.name)) return true;
@@ -184,7 +202,20 @@ function isStillItself(subject, element, role, name) {
   // A row that is clicked as a whole is named by its text, which has been judged already.
   if (!before.bare) return byOurAction || isWholeRow(before);
   if (byOurAction && isInPlace) return true;
-  return piecesOf(before.text).length > 1 && before.text !== now.text && isSameRecord(before, now);
+  const { text } = before.own;
+  return piecesOf(text).length > 1 && text !== now.own.text && isSameRecord(before, now);
+}
+
+/**
+ * @param {Subject} subject
+ * @param {Element} element
+ * @returns {{ was: string, is: string } | null} What shows that its column or pane was reused.
+ */
+function swapAround({ role, name, column, pane }, element) {
+  const heads = column && columnAgain(flatAncestor(element, column.levels));
+  if (heads && !isSameRecord(column, heads))
+    return { was: squeeze(column.own.text), is: squeeze(heads.own.text) };
+  return pane && swapIn({ element, role, name }, pane);
 }
 
 /**
@@ -199,6 +230,10 @@ function rebase(subject, element, name) {
   subject.name = name;
   const { record } = subject;
   subject.record = record && !record.bare ? recordAgain(element, record) : recordOf(element, name);
+  const hasRow = subject.record?.sure ?? false;
+  subject.column = columnOf(element, hasRow) ?? subject.column;
+  const pane = hasRow ? null : paneOf({ element, role: subject.role, name });
+  subject.pane = latestPane(subject.pane, pane);
   subject.view = viewOf(element.ownerDocument);
 }
 
@@ -262,5 +297,14 @@ function attachedElement(subject) {
 function account(role, name, record) {
   const line = { role: role || 'element', name: clip(name, 80) };
   if (!record || record.bare || isWholeRow(record)) return [line];
-  return [line, ' in the row ', { quote: clip(squeeze(record.text), 80) }];
+  return [
+    line,
+    ' in the row ',
+    {
+      quote: clip(
+        squeeze(record.byValues ? record.own.caption + record.own.values : record.own.text),
+        80,
+      ),
+    },
+  ];
 }

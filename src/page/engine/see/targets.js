@@ -5,7 +5,8 @@ import { NotReady, PageError } from '../errors.js';
 import { describe } from './describe.js';
 import { nameOf } from './names.js';
 import { inOnePass, oncePerPass } from './pass.js';
-import { isWholeRow, piecesOf, recordOf } from './records.js';
+import { piecesOf } from './records/pieces.js';
+import { isWholeRow, recordOf } from './records/rows.js';
 import { liveElement, staleRef } from './refs.js';
 import { CONTROL_ROLES, FIELD_ROLES, canonicalRole, roleOf } from './roles.js';
 import { clip, fold, withoutIcons } from './strings.js';
@@ -291,7 +292,7 @@ function ambiguous(target, matches) {
     const record = recordOf(element, line.name ?? '');
     parts.push('\n  ', line);
     if (record && !isWholeRow(record) && !record.bare)
-      parts.push(' in ', { quote: clip(piecesOf(record.text).join(' '), 60) });
+      parts.push(' in ', { quote: clip(piecesOf(record.own.text).join(' '), 60) });
   }
   if (matches.length > MOST_LISTED) parts.push(`\n  and ${matches.length - MOST_LISTED} more`);
   return new PageError('ambiguous', parts, 'use one of these refs, or a narrower target');

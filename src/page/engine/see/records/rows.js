@@ -2,20 +2,19 @@
 // Index-keyed and virtualised lists keep their elements and swap the data in them, so only the
 // text can tell whether a Delete button still deletes the same thing.
 
-import { flatContains, flatParent, isElement } from '../dom.js';
-import { oncePerPass } from './pass.js';
+import { flatAncestor, flatContains, flatParent, isElement } from '../../dom.js';
+import { oncePerPass } from '../pass.js';
+import { withoutNumbers } from '../strings.js';
+import { isTelling } from './pieces.js';
 import { LONGEST_PIECE, readNodes, readRow } from './row-text.js';
 import { nodesIn, runOf } from './runs.js';
-import { squeeze, withoutNumbers } from './strings.js';
+import { differOnlyInValues } from './sameness.js';
 
 const MOST_LEVELS = 14;
 /** How deep a control may lie in its cell of a row that has no element. */
 const MOST_CELL_LEVELS = 3;
 /** Rows on each side that a row is compared with. */
 const REACH = 2;
-/** In a short list a status may be the first thing that sets a row apart, yet it names no record. */
-const STATUS =
-  /^(open|closed|new|done|to ?do|pending|(in)?active|draft|sent|(un)?(paid|read)|on|off|on ?line|offline|ready|idle|running|queued|failed|passed|complete|in progress|completed|shipped|approved|rejected|(en|dis)abled)$/i;
 
 /**
  * Holds no element, so that it keeps none alive.
@@ -23,8 +22,10 @@ const STATUS =
  * @property {number} levels How far above the control its row is.
  * @property {import('./runs.js').Run} [run] Given if that element is only one cell of the row.
  * @property {boolean} bare The row shows nothing but the control's own name.
- * @property {string} text A line for each piece of the row's text.
- * @property {string[]} others The same for the rows around it.
+ * @property {boolean} sure The rows beside it have the same control, and it reads as a record.
+ * @property {boolean} byValues Only what its fields hold sets it apart.
+ * @property {import('./row-text.js').Reading} own
+ * @property {import('./row-text.js').Reading[]} others The rows around it.
  */
 
 /**
@@ -42,13 +43,19 @@ export function recordOf(element, name) {
     if (flat) return flat;
     const kind = rowKind(row);
     if (!kind) continue;
-    const { text, onlyValues } = readRow(row);
+    const own = readRow(row);
+    const onlyValues = own.words !== '' && !own.caption;
     // The fields of a form are alike too, and what they hold may change freely.
     const twin = kind === 'marked' && !onlyValues ? 'same' : twinBeside(row, element);
     if (!twin || (onlyValues && twin !== 'same')) continue;
-    const rest = withoutName(text, name);
-    const record = { levels, bare: !rest, text, others: textsAround(row) };
-    if (twin === 'same' && isTelling(rest)) return record;
+    const rest = withoutName(own.text, name);
+    const others = rowsAround(row);
+    const byValues = twin === 'same' && differOnlyInValues({ own, others });
+    const isRow = twin === 'same' && isTelling(rest);
+    // A field and its label may as well be one of a form's.
+    const sure = isRow && (!own.values || byValues || withoutName(own.caption, name) !== '');
+    const record = { levels, bare: !rest && !byValues, sure, byValues, own, others };
+    if (isRow) return record;
     doubtful.push(record);
   }
   return doubtful.find(record => !record.bare) ?? doubtful[0] ?? null;
@@ -66,8 +73,11 @@ function flatRecord(cell, levels, name) {
   const { text, onlyButtons, whole } = readRow(cell);
   if (!whole || (!onlyButtons && withoutName(text, name))) return null;
   const run = runOf(cell, cellKind);
-  const record = run && { levels, run, bare: false, ...readRun(cell, run) };
-  return record && isTelling(withoutName(record.text, name)) ? record : null;
+  if (!run) return null;
+  const rows = readRun(cell, run);
+  const sure = isTelling(withoutName(rows.own.text, name));
+  const byValues = differOnlyInValues(rows);
+  return sure || byValues ? { levels, run, bare: false, sure, byValues, ...rows } : null;
 }
 
 /** @param {Element} cell */
@@ -83,8 +93,9 @@ function cellKind(cell) {
  */
 function readRun(cell, run) {
   /** @param {number} rows */
-  const textAt = rows => readNodes(nodesIn(cell, run, rows)).text;
-  return { text: textAt(0), others: [-1, -REACH, 1, REACH].map(textAt).filter(Boolean) };
+  const readAt = rows => readNodes(nodesIn(cell, run, rows));
+  const others = [-1, -REACH, 1, REACH].map(readAt).filter(other => other.text);
+  return { own: readAt(0), others };
 }
 
 /** @type {(text: string, name: string) => string} */
@@ -98,9 +109,9 @@ function withoutName(text, name) {
  * @returns {RowRecord} What that same row shows now, even if it no longer looks like one of a list.
  */
 export function recordAgain(element, earlier) {
-  const row = rowOf(element, earlier);
+  const row = flatAncestor(element, earlier.levels);
   if (earlier.run) return { ...earlier, ...readRun(row, earlier.run) };
-  return { ...earlier, text: readRow(row).text, others: textsAround(row) };
+  return { ...earlier, own: readRow(row), others: rowsAround(row) };
 }
 
 /**
@@ -110,19 +121,9 @@ export function recordAgain(element, earlier) {
  * @returns {boolean} Whether `other` is in the row of `element`.
  */
 export function sharesRow(element, record, other) {
-  const row = rowOf(element, record);
+  const row = flatAncestor(element, record.levels);
   const parts = record.run ? nodesIn(row, record.run).filter(isElement) : [row];
   return parts.some(part => flatContains(part, other));
-}
-
-/**
- * @param {Element} element
- * @param {RowRecord} record
- */
-function rowOf(element, { levels }) {
-  let row = element;
-  for (let level = 0; level < levels; level++) row = flatParent(row) ?? row;
-  return row;
 }
 
 /**
@@ -131,88 +132,6 @@ function rowOf(element, { levels }) {
  */
 export function isWholeRow({ levels, run }) {
   return levels === 0 && !run;
-}
-
-/**
- * @param {RowRecord} before
- * @param {RowRecord} now
- * @returns {boolean} Whether the rows around it read as they did, so that no data has moved along.
- */
-export function isListUnchanged(before, now) {
-  return before.others.join('\0') === now.others.join('\0');
-}
-
-/**
- * A quantity or a status may change. What set the row apart from its neighbours may not.
- * @param {RowRecord} before
- * @param {RowRecord} now
- * @returns {boolean}
- */
-export function isSameRecord(before, now) {
-  if (before.text === now.text) return true;
-  const [old, current] = [before, now].map(({ text, others }) => ({
-    own: piecesOf(text),
-    others: others.map(piecesOf),
-  }));
-  if (old.own.every(piece => current.own.includes(piece))) return true;
-
-  // "Apples × 2" may become "Apples × 3", but "Item 5" beside "Item 6" is known by its number.
-  const shapes = new Set(old.others.flat().map(withoutNumbers));
-  /** @param {string} piece */
-  const survives = piece => {
-    if (current.own.includes(piece)) return true;
-    const shape = withoutNumbers(piece);
-    const isCount = shapes.size
-      ? /\p{L}/u.test(shape) && !shapes.has(shape)
-      : /[×x] ?#|# ?[×x]/.test(shape);
-    return isCount && current.own.some(each => withoutNumbers(each) === shape);
-  };
-  // A bare number or status is free to change as long as the rows around it stay put.
-  if (!old.own.some(isKey) && isListUnchanged(before, now)) return true;
-  const keys = keysOf(old.own, old.others);
-  if (old.others.length && isListUnchanged(before, now)) {
-    // Edited in place, a row is known by its first key or by a number such as an order's.
-    return survives(keys[0]) || keys.some(key => /\p{L}.*\d{3}|^#\d/u.test(key) && survives(key));
-  }
-  if (!survives(keys[0])) return false;
-  // Its first key may be a row number or a status, which another record can have as well.
-  const neighbourKeys = old.others.map(
-    own => keysOf(own, [old.own, ...old.others.filter(each => each !== own)])[0],
-  );
-  const tookOver = neighbourKeys.some(key => current.own.includes(key) && !old.own.includes(key));
-  const stayed = neighbourKeys.some(key => current.others.some(own => own.includes(key)));
-  return !tookOver && (stayed || !old.others.length || keys.every(survives));
-}
-
-/**
- * @param {string} text
- * @returns {string[]}
- */
-export function piecesOf(text) {
-  return text
-    .split(/[\n()[\]·•|—]|[:,] | [-–] /)
-    .map(squeeze)
-    .filter(Boolean);
-}
-
-/**
- * @param {string[]} own
- * @param {string[][]} others
- * @returns {string[]} The pieces that best tell a row from the others, in reading order.
- */
-function keysOf(own, others) {
-  const unique = own.filter(piece => !others.some(other => other.includes(piece)));
-  return [unique.filter(isKey), unique].find(keys => keys.length) ?? own;
-}
-
-/** @param {string} piece */
-function isKey(piece) {
-  return isTelling(piece) && !STATUS.test(piece);
-}
-
-/** @param {string} text A word or a long number, unlike a count, a price or a row number. */
-function isTelling(text) {
-  return /\p{L}|(?<![\d.,$€£])\d{3,}(?![\d.,])/u.test(text);
 }
 
 /** `marked` says in its markup that it is a row; `alike` is built like the element beside it. */
@@ -248,8 +167,10 @@ const controlsIn = oncePerPass((/** @type {Element} */ row) =>
 
 const labelOf = oncePerPass((/** @type {Element} */ element) => {
   if (element.localName !== 'input') return withoutNumbers(element.textContent);
-  const names = ['type', 'name', 'id', 'aria-label', 'placeholder'];
-  return withoutNumbers(names.map(name => element.getAttribute(name)).join());
+  // An id may be made up for each row, as React's are.
+  const names = ['name', 'aria-label', 'placeholder'].map(name => element.getAttribute(name));
+  const label = names.join('') || (/[:«_]r\w+[:»_]/.test(element.id) ? '' : element.id);
+  return withoutNumbers(`${element.getAttribute('type')} ${label}`);
 });
 
 const siblingsLike = oncePerPass((/** @type {Element} */ row) => {
@@ -284,6 +205,4 @@ function kindOfClass(classes) {
   return withoutNumbers(rest.trim().split(' ', 1)[0]);
 }
 
-const textsAround = oncePerPass((/** @type {Element} */ row) =>
-  siblingsLike(row).map(sibling => readRow(sibling).text),
-);
+const rowsAround = oncePerPass((/** @type {Element} */ row) => siblingsLike(row).map(readRow));

@@ -1,8 +1,8 @@
 // Rows that have no element of their own: a CSS grid's cells, or a `<dl>`'s terms and definitions,
 // lie side by side in one parent, and only their rhythm says which belong together.
 
-import { firstChildOf, isElement, nextSiblingOf } from '../dom.js';
-import { oncePerPass } from './pass.js';
+import { firstChildOf, isElement, nextSiblingOf } from '../../dom.js';
+import { oncePerPass } from '../pass.js';
 
 const LONGEST_RUN = 12;
 

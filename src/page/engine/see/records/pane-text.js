@@ -1,0 +1,145 @@
+// What a pane reads as, for telling one record from another: its titles and its data, without what
+// changes while the record stays.
+
+import { firstChildOf, flatParent, isElement, nextSiblingOf } from '../../dom.js';
+import { oncePerPass } from '../pass.js';
+import { withoutNumbers } from '../strings.js';
+import { isKey, piecesOf } from './pieces.js';
+import { LONGEST_PIECE, heldValue, holdsWords } from './row-text.js';
+
+const MOST_ELEMENTS = 150;
+const MOST_PIECES = 24;
+/** A title is looked for among this many siblings before an element. */
+const TITLE_REACH = 20;
+/** With more pieces than this, a box with a heading is a pane of its own and not a header. */
+const MOST_HEADER_PIECES = 3;
+
+export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+const TITLE = 'h1, h2, h3, h4, h5, h6, legend, [role=heading]';
+const NO_DATA = [
+  'script, style, svg, template, [hidden], button, [role=button]',
+  'dt, select, [role=combobox], [aria-haspopup], time, output, [role=status], [role=alert]',
+  '[role=timer], [role=log], [role=tooltip], [role=progressbar], nav, [role=tablist], [role=menu]',
+  // Other records: a list, or a table unless it has a label in front of each value.
+  'ul, ol, [role=list], [role=listbox], [role=tree], [role=grid], [role=feed], thead, th',
+  'tr:has(> :nth-child(3)), thead + tbody',
+  DIALOG,
+].join();
+const NOTICE = /status|badge|error|invalid|hint|help|toast|feedback/i;
+const PASSING = /…$|\.{3}$|\bago\b|^just now$|^\d+:\d\d/i;
+/** The number in "#7", "BUG-7", "user7" or "Invoice 7", unlike that in "7 items" or "Step 7". */
+const IDENTIFIER =
+  /#\d|\p{L}-?\d|^(?!(count|counter|step|page|score|total|level|round|time|value|clicks)\b)(\p{L}+ ){1,3}(?<!\b(is|of|in|at) )\d+\W?$/iu;
+
+/**
+ * @typedef {object} PaneText
+ * @property {string[]} pieces
+ * @property {Node[]} nodes Where each piece is.
+ */
+
+/** @type {(pane: Element) => PaneText} */
+export const readPane = oncePerPass(pane => {
+  /** @type {PaneText} */
+  const read = { pieces: [], nodes: [] };
+  let elementsLeft = MOST_ELEMENTS;
+  /** @type {(text: string, node: Node) => void} */
+  const add = (text, node) => {
+    for (const piece of dataIn(text)) {
+      read.pieces.push(piece);
+      read.nodes.push(node);
+    }
+  };
+  /** @param {Node} parent */
+  const collect = parent => {
+    // Frameworks write "Order " and its number as two nodes.
+    let text = '';
+    let node = firstChildOf(parent);
+    for (; node && elementsLeft > 0 && read.pieces.length < MOST_PIECES;) {
+      if (node.nodeType === Node.TEXT_NODE) text += node.nodeValue;
+      const next = nextSiblingOf(node);
+      if (!next || isElement(next)) {
+        add(text, node);
+        text = '';
+      }
+      if (isElement(node)) enter(node);
+      node = next;
+    }
+  };
+  /** @param {Element} element */
+  const enter = element => {
+    elementsLeft--;
+    if (element.matches(NO_DATA)) return;
+    if (/^(input|textarea)$/.test(element.localName))
+      return add((holdsWords(element) && heldValue(element)) || '', element);
+    if (!element.childElementCount && NOTICE.test(element.getAttribute('class') ?? '')) return;
+    if (element.localName === 'label')
+      return element.querySelectorAll('input, textarea').forEach(enter);
+    if (element.matches(TITLE)) return add(element.textContent, element);
+    if (element.shadowRoot) collect(element.shadowRoot);
+    collect(element);
+  };
+  collect(pane);
+  return read;
+});
+
+/**
+ * @param {string} text
+ * @returns {string[]} Its pieces that may name a record, with counts and amounts blanked out.
+ */
+function dataIn(text) {
+  if (!/\S/.test(text) || /:\s*$/.test(text)) return [];
+  return piecesOf(text.trim().slice(0, LONGEST_PIECE))
+    .filter(piece => /#\d/.test(piece) || (isKey(piece) && !PASSING.test(piece)))
+    .map(piece => (IDENTIFIER.test(piece) ? piece : withoutCount(piece)).replace(/^\* ?| ?\*$/, ''))
+    .filter(piece => /[\p{L}\d]/u.test(piece));
+}
+
+/** @param {string} piece "1 item" and "2 items" come out the same. */
+function withoutCount(piece) {
+  return /\d/.test(piece) ? withoutNumbers(piece).replace(/s\b/g, '') : piece;
+}
+
+/**
+ * The heading that an element comes under, among its own siblings.
+ * @type {(element: Element) => string[] | null}
+ */
+export const titleBefore = oncePerPass(element => {
+  let sibling = element.previousElementSibling;
+  for (let step = 0; sibling && step < TITLE_REACH; step++) {
+    const title = titleIn(sibling);
+    if (title) return title;
+    sibling = sibling.previousElementSibling;
+  }
+  return null;
+});
+
+/** @type {(element: Element) => string[] | null} Its text if it is a heading or a header. */
+const titleIn = oncePerPass(element => {
+  if (element.matches(TITLE)) return dataIn(element.textContent);
+  if (!element.matches('header, hgroup, div') || element.childElementCount > 6) return null;
+  const heading = element.querySelector(TITLE);
+  const isHeader = heading && readPane(element).pieces.length <= MOST_HEADER_PIECES;
+  return isHeader && !element.matches(NO_DATA) ? dataIn(heading.textContent) : null;
+});
+
+/**
+ * The headings that an element comes under, at every level, and the label of a dialog around it.
+ * @type {(element: Element) => string[]}
+ */
+export const titlesOver = oncePerPass(element => {
+  if (element.matches(DIALOG)) return dataIn(element.ariaLabel ?? '');
+  const parent = flatParent(element);
+  const outer = parent ? titlesOver(parent) : [];
+  return titleBefore(element)?.concat(outer) ?? outer;
+});
+
+/** Every piece of text in a document, to learn whether a list still has what a pane had. */
+export const textsIn = oncePerPass((/** @type {Document} */ page) => {
+  const texts = new Set();
+  const walker = page.createTreeWalker(page, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const text = walker.currentNode.nodeValue ?? '';
+    if (text.length <= LONGEST_PIECE) texts.add(text.trim());
+  }
+  return texts;
+});
