@@ -7,6 +7,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { browsersOf } from '../standalone/support.js';
 import { resourcesOf } from '../support/processes.js';
 import { CONTESTANTS } from './contestants.js';
+import { startReactApp } from './fixtures.js';
 import { PAGES, midSizedPages, servePages } from './pages.js';
 import { median } from './stopwatch.js';
 import { EVERY_COMMAND, HEADLINE } from './work.js';
@@ -19,6 +20,7 @@ const filters = process.argv.slice(2);
 const isWanted = name => !filters.length || filters.some(filter => name.includes(filter));
 const site = await servePages();
 const tools = [];
+let reactApp;
 
 const figure = value => (value < 20 ? value.toFixed(1) : Math.round(value).toLocaleString('en'));
 const printRow = cells => console.log(`| ${cells.join(' | ')} |`);
@@ -31,7 +33,7 @@ function printHead(title, cells) {
 
 async function play(tool, script, page, round) {
   const filled = script
-    .replaceAll('{page}', site.url(PAGES[page]))
+    .replaceAll('{page}', page === 'react' ? reactApp.url : site.url(PAGES[page]))
     .replaceAll('{n}', round)
     .replaceAll('{folder}', tool.folder);
   const calls = filled.split(';').map(call => call.match(/'[^']*'|\S+/g));
@@ -53,6 +55,7 @@ async function load(tool, page) {
 async function measure(work) {
   const fits = tool => work[tool.dialect] && !(work.standalone && tool.name.startsWith('cursor'));
   const results = new Map(tools.filter(fits).map(tool => [tool, { times: [] }]));
+  if (work.page === 'react') reactApp ??= await startReactApp(site.url(''));
   for (const tool of results.keys()) await load(tool, work.page);
   let turn = 0;
   // The first round warms up.
@@ -198,5 +201,6 @@ try {
   await table('Every other command: median milliseconds', EVERY_COMMAND);
 } finally {
   for (const tool of tools.reverse()) await tool.stop();
+  await reactApp?.remove();
   site.stop();
 }

@@ -8,6 +8,7 @@ import readline from 'node:readline';
 import { findChromium } from '../support/chromium.js';
 import { Host } from '../support/hosts.js';
 import { BINARY, Machine, ROOT } from '../support/machine.js';
+import { prepareFlows } from './fixtures.js';
 import { Stopwatch } from './stopwatch.js';
 
 const MODULES = path.join(ROOT, 'tests/bench/node_modules');
@@ -39,6 +40,7 @@ async function closePeer(peer, machine) {
 /** Ours on one host, through the CLI and through MCP. */
 async function ours(hostName) {
   const host = await new Host(hostName).start();
+  prepareFlows(host);
   const cli = commandLine(`${hostName} CLI`, 'ours', [BINARY], host, () => host.stop());
   return [Object.assign(cli, { host }), mcp(`${hostName} MCP`, host)];
 }
