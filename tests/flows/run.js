@@ -1,9 +1,10 @@
 // The tests of `run`.
 
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
+import https from 'node:https';
 import { test } from 'node:test';
 import { KEY, choosing, configFile, offered, serveJev } from './jev.js';
 import { COUNTER } from './sites.js';
@@ -187,15 +188,21 @@ export function testRunRules(host) {
     assert.equal(requests.length, 2);
   });
 
-  test('run speaks TLS to an https address', async () => {
-    let first;
-    const server = net.createServer(socket =>
-      socket.once('data', data => socket.end((first = data))),
+  test('run speaks TLS, and tells nothing to a server that no authority vouches for', async () => {
+    const pem = execSync(
+      'openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test ' +
+        '-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE',
+      { stdio: ['ignore', 'pipe', 'ignore'] },
+    );
+    let requests = 0;
+    const server = https.createServer({ key: pem, cert: pem }, (_, reply) =>
+      reply.end(`${++requests}`),
     );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     serveJev(host, [], { baseUrl: `https://127.0.0.1:${server.address().port}` });
-    const { result } = await run(host, 'Count').finally(() => server.close());
-    assert.deepEqual([result.status, first[0], first[1]], ['decision_error', 0x16, 3]);
+    const { result, error } = await run(host, 'Count').finally(() => server.close());
+    assert.deepEqual([result.status, requests], ['decision_error', 0]);
+    assert.match(error.message, /certificate: UnknownIssuer/);
   });
 
   test('run keeps to its origins, its actors and its limits', async () => {
