@@ -22,6 +22,10 @@ pub fn splice(file: &[u8], marked: &str) -> Result<Vec<u8>, Fault> {
     if file.contains(&0) {
         return Err(Fault { cause: "it is UTF-16, or not text".into(), cure: "save it as UTF-8" });
     }
+    if file.contains(&b'\r') && !file.contains(&b'\n') {
+        let cause = "its lines end in a carriage return alone".into();
+        return Err(Fault { cause, cure: "save it with LF or CRLF line endings" });
+    }
     let (mark, text) = file.split_at(usize::from(file.starts_with(BYTE_ORDER_MARK)) * 3);
     let first_line = lines(text).next().unwrap_or_default();
     let newline = if first_line.ends_with(b"\r\n") { "\r\n" } else { "\n" };
@@ -146,6 +150,7 @@ mod tests {
             ("mine\n]\n[\n", "line 2 a block ends that never began"),
             ("[\n]\nmine\n[\n]\n", "line 4 a second block begins"),
             ("a\n~~~\ncode\n", "fence on line 2 is never closed"),
+            ("a\r[\rold\r]\r", "a carriage return alone"),
             ("a\0\n\0", "UTF-16, or not text"),
         ] {
             let fault = spliced(file).unwrap_err();
