@@ -36,7 +36,16 @@ fn list(folder: &str) -> impl Iterator<Item = PathBuf> {
 fn link(entry: &Path) -> String {
     let mut linker = Linker::default();
     let index = linker.add(entry);
-    format!("(() => {{\n'use strict';\n{}return $m{index};\n}})()", linker.code)
+    format!("(() => {{\n'use strict';\n{}return $m{index};\n}})()", to_ascii(&linker.code))
+}
+
+/// One other character makes the browser convert and keep the whole text at two bytes each.
+fn to_ascii(code: &str) -> String {
+    let spell = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ ..0x80) => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    code.encode_utf16().map(spell).collect()
 }
 
 #[derive(Default)]
