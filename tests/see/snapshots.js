@@ -58,6 +58,53 @@ const SHAPES = {
     '- text: From Oslo',
     '- button "Buy (new)" [ref=N]',
   ],
+  'text that draws nothing': [
+    `<style>.tiny { font: 0/0 a } .clear { color: #0000 } .shut { clip-path: inset(0 0 100%) }</style>
+     <p class="tiny">No size <b style="font-size:16px">Sized</b> <b style="font-size:16px">again</b>
+     <p class="clear">No colour <b style="color:red">Red</b><p style="color:rgba(0,0,0,0)">Inline
+     <p class="shut">Clipped <button>Kept</button><p style="filter:opacity(0)">Filtered
+     <div><template shadowrootmode="open"><style>:host { color: transparent }</style>Shadow</template></div>
+     <button class="tiny">Close</button><label><span class="clear">Query</span><input></label>
+     <div class="tiny" style="cursor:pointer;height:9px">Next slide</div>`,
+    '- text: Sized again',
+    '- text: Red',
+    '- button "Kept" [ref=N]',
+    '- button "Close" [ref=N]',
+    '- textbox "Query" [ref=N]',
+    '- clickable "Next slide" [ref=N]',
+  ],
+  'transparent text that is drawn all the same': [
+    `<style>p, span { color: transparent }</style>
+     <p style="background:linear-gradient(red,blue) text"><span>Gradient</span>
+     <p style="-webkit-text-stroke:1px red">Outline<p style="text-shadow:0 0 red">Shadow
+     <p style="-webkit-text-fill-color:red">Filled<p><svg height="20"><text y="15">Vector</text></svg>
+     <div><canvas height="9"></canvas><div style="position:absolute"><span>Scanned</span></div></div>
+     <div style="position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)">Spoken</div>`,
+    ...['Gradient', 'Outline', 'Shadow', 'Filled', 'Vector'].map(text => `- text: ${text}`),
+    '- canvas [ref=N]',
+    '- text: Scanned',
+    '- text: Spoken',
+  ],
+  'twins of a text': [
+    `<p><b aria-hidden="true">$5</b><b style="position:absolute;clip:rect(0,0,0,0)">$5</b>
+     <p><b aria-hidden="true">Drawn</b><b style="color:transparent">Drawn</b>
+     <p style="margin-top:200vh"><b style="opacity:0">Sizer</b><b>Sizer</b>
+     <p><b style="opacity:0">Revealed</b>`,
+    ...['$5', 'Drawn', 'Sizer', 'Revealed'].map(text => `- text: ${text}`),
+  ],
+  'widgets as component libraries build them': [
+    `<table><tr onclick=";"><td onclick=";">Ada<td onclick=";">Oslo
+     <tr><td onclick=";">X<td onclick=";">O</table>
+     <label><input type="radio"><span style="cursor:pointer">Large</span></label>
+     <input aria-label="Code" style="opacity:0;pointer-events:none">
+     <p style="opacity:0;pointer-events:none"><input aria-label="Closed">`,
+    '- row [ref=N]: Ada | Oslo',
+    '- row',
+    '  - cell "X" [ref=N]',
+    '  - cell "O" [ref=N]',
+    '- radio "Large" [ref=N]',
+    '- textbox "Code" [ref=N]',
+  ],
   'widgets and their states': [
     `<div role="tablist"><button role="tab" aria-selected="true">One</button></div>
      <button aria-pressed="true" aria-label="Cart">3 items</button><details><summary>More</summary>x</details>

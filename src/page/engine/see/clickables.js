@@ -17,17 +17,29 @@ const PURPOSE =
   /(^|[-_])(backdrop|overlay|prev|next|up|down|add|edit|delete|remove|clear|toggle)($|[-_])/;
 
 export class Clickables {
-  /** @type {Map<Element, Sign>} */
+  /** @type {Map<Element, Sign>} What the items of a list have from that list. */
   #signs = new Map();
+  /** @type {Set<Element | null>} */
+  #listening = new Set();
 
   /** @param {Document | ShadowRoot | Element} root Asked about once, as a walk enters it. */
   learn(root) {
     /** @type {number[] | undefined} */
     const positions = query(root, 'listeners');
     const elements = positions?.length ? root.querySelectorAll('*') : [];
-    for (const position of positions ?? []) this.#signs.set(elements[position], 'listener');
-    for (const element of root.querySelectorAll(HANDLER_ATTRIBUTES))
-      this.#signs.set(element, 'listener');
+    for (const position of positions ?? []) this.#listening.add(elements[position]);
+    for (const element of root.querySelectorAll(HANDLER_ATTRIBUTES)) this.#listening.add(element);
+  }
+
+  /**
+   * @param {Box} cell
+   * @param {Sign} sign
+   * @returns {boolean} Whether its only sign is one that its row and the other cells show too.
+   */
+  listensLikeItsRow({ element }, sign) {
+    const others = [element.previousElementSibling, element.nextElementSibling].filter(Boolean);
+    const all = [element.parentElement, ...others];
+    return sign === 'listener' && all.every(each => this.#listening.has(each));
   }
 
   /**
@@ -37,7 +49,7 @@ export class Clickables {
    */
   signOf({ element, tag }, cursor) {
     const hasAttributes = element.hasAttributes();
-    let sign = this.#signs.get(element);
+    let sign = this.#signs.get(element) ?? (this.#listening.has(element) ? 'listener' : undefined);
     // The edge of each cell or pane would add a nameless line.
     if (sign && isResizeHandle(element, cursor)) return undefined;
     if (cursor === 'pointer') sign = 'cursor';
@@ -94,7 +106,8 @@ function itemsOf(element) {
  * @returns {string} What its author called it or its icon.
  */
 export function hintOf(element) {
-  const own = ['data-testid', 'name', 'id'].map(name => element.getAttribute(name));
+  const own = ['data-testid', 'name'].map(name => element.getAttribute(name));
+  const id = element.getAttribute('id') ?? '';
   const icon = element.querySelector('svg, i, img, [class*=icon]') ?? element;
   const source = icon.querySelector('use')?.getAttribute('href') ?? icon.getAttribute('src');
   const iconClass = [...icon.classList].findLast(name =>
@@ -102,6 +115,7 @@ export function hintOf(element) {
   );
   const hints = [
     ...own,
+    /\d{3}/.test(id) ? null : id,
     icon.getAttribute('data-testid'),
     icon.getAttribute('data-icon'),
     iconClass,

@@ -1,15 +1,14 @@
-// Text that style sheets put before and after elements. Asking for a pseudo-element's style is the
-// dearest step of a walk, so the sheets are read first to learn where there can be any.
+// Text that style sheets put before and after elements.
 
-import { oncePerPass } from './pass.js';
+import { PSEUDO, reachOf } from './sheets.js';
 
-const PSEUDO = /::?(before|after)\b/gi;
 const NO_TEXT = /^(|""|" "|none|normal|initial|unset)$/;
 /** A function such as `url(…)`, a string, or the slash before the alternative text. */
 const TOKENS = /[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g;
 
-/** @type {WeakMap<CSSStyleSheet, { size: number, selectors: string[] }>} */
-const readSheets = new WeakMap();
+const subjectsIn = reachOf(
+  (style, selector) => selector.search(PSEUDO) >= 0 && !NO_TEXT.test(style.content),
+);
 
 /**
  * @param {Element} element
@@ -37,53 +36,10 @@ export function generatedText(element, pseudo) {
  */
 export function hasGeneratedText(element) {
   const page = element.ownerDocument;
-  if (subjectsIn(page)?.has(element)) return true;
+  const subjects = subjectsIn(page);
+  if (subjects?.has(element)) return true;
   const isPlain = !element.shadowRoot && !element.assignedSlot && element.getRootNode() === page;
-  return isPlain && subjectsIn(page) ? false : undefined;
-}
-
-const subjectsIn = oncePerPass((/** @type {Document} */ page) => {
-  try {
-    const selectors = [...page.styleSheets, ...page.adoptedStyleSheets].flatMap(selectorsOf);
-    return new Set(selectors.length ? page.querySelectorAll(`:is(${selectors.join()})`) : []);
-  } catch {
-    // A sheet from another origin keeps its rules to itself.
-    return null;
-  }
-});
-
-/**
- * @param {CSSStyleSheet} sheet
- * @returns {string[]}
- */
-function selectorsOf(sheet) {
-  const size = sheet.cssRules.length;
-  const known = readSheets.get(sheet);
-  if (known?.size === size) return known.selectors;
-  const selectors = selectorsIn(sheet.cssRules, '');
-  readSheets.set(sheet, { size, selectors });
-  return selectors;
-}
-
-/**
- * @param {CSSRuleList} rules
- * @param {string} outer The selector that they are nested in.
- * @returns {string[]} For each rule that gives text, the elements that it goes to.
- */
-function selectorsIn(rules, outer) {
-  return [...rules].flatMap(each => {
-    const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (each);
-    const own = rule.selectorText?.replaceAll('&', `:is(${subjectOf(outer) || '*'})`) ?? outer;
-    const inner = rule.styleSheet?.cssRules ?? rule.cssRules;
-    const nested = inner?.length ? selectorsIn(inner, own) : [];
-    const givesText = own.search(PSEUDO) >= 0 && !NO_TEXT.test(rule.style?.content ?? '');
-    return givesText ? [subjectOf(own), ...nested] : nested;
-  });
-}
-
-/** @param {string} selector */
-function subjectOf(selector) {
-  return selector.replace(PSEUDO, ':is(*)');
+  return isPlain && subjects ? false : undefined;
 }
 
 /** @param {string} text The inside of a CSS string. */

@@ -38,6 +38,16 @@ export class Item {
 }
 
 /**
+ * @param {import('./walk.js').Box} box
+ * @param {string} text
+ */
+export function textItem(box, text) {
+  const item = new Item('text', box);
+  item.value = text;
+  return item;
+}
+
+/**
  * @param {Item[]} items
  * @param {string} said
  * @returns {Item[]} The items, without the text that `said` has told already.

@@ -12,6 +12,7 @@ import {
 } from './controls.js';
 import { shownValue } from './describe.js';
 import { generatedText, hasGeneratedText } from './generated.js';
+import { hasLegibleTwin } from './ink.js';
 import {
   Item,
   adopt,
@@ -21,6 +22,7 @@ import {
   foldRow,
   haveOwnText,
   operableIn,
+  textItem,
   withoutEcho,
 } from './items.js';
 import { nameOf } from './names.js';
@@ -48,6 +50,8 @@ export class Outline extends Walk {
   #pendingBox = null;
   /** @type {Item | null} The link that the pending text follows in its sentence. */
   #link = null;
+  /** The latest text that nobody sees, which may be all that names a role-less control. */
+  #inkless = '';
   #cursor = 'auto';
   #insideButton = false;
   #clickables = new Clickables();
@@ -85,8 +89,15 @@ export class Outline extends Walk {
     this.#pending += data;
   }
 
+  /** @param {string} data */
+  inklessText(data) {
+    this.#inkless = data;
+  }
+
   /** @param {Box} box */
   element(box) {
+    // What is written once for the eye and once for screen readers is told once.
+    if (box.muted && !box.parent?.muted && hasLegibleTwin(box.element)) box.faded = true;
     const flow = flowOf(box);
     if (flow === 'block') {
       this.#endText();
@@ -125,7 +136,7 @@ export class Outline extends Walk {
     const box = this.#pendingBox;
     const text = box ? squeeze(this.#pending.replace(/\v+(?=[.,;:)])/g, '')) : '';
     if (this.#link) this.#link.tail = isSeparator(text) ? '' : text;
-    else if (box && text) this.#items.push(Object.assign(new Item('text', box), { value: text }));
+    else if (box && text) this.#items.push(textItem(box, text));
     this.#pending = '';
     this.#pendingBox = this.#link = null;
   }
@@ -185,7 +196,11 @@ export class Outline extends Walk {
     }
     const inside = this.#inside(box);
     const isListed = standsIn || control.checkVisibility({ visibilityProperty: true });
-    this.#add(isListed ? withoutEcho(inside, nameOf(control)) : inside);
+    if (!isListed) return this.#add(inside);
+    const name = nameOf(control);
+    const isCaption = (/** @type {Item} */ item) =>
+      item.role === 'clickable' && item.name === name && !item.children.length;
+    this.#add(withoutEcho(inside, name).filter(item => !isCaption(item)));
   }
 
   /**
@@ -203,7 +218,7 @@ export class Outline extends Walk {
       return this.#add(foldRow(groupItem(box, role, isClicked), this.#inside(box)));
     if (CELL_ROLES.has(role)) return this.#cell(box, role, sign);
     if (sign && !ALWAYS_GROUPS.has(role) && !scrolls(box)) {
-      return this.#add(clickableItems(box, role, sign, this.#inside(box)));
+      return this.#clickable(box, role, sign);
     }
 
     const name = NAMED_GROUPS.has(role) ? nameOf(element, role) : '';
@@ -214,6 +229,19 @@ export class Outline extends Walk {
     if (isDecorated) this.#generated(box, '::before');
     this.children(box);
     if (isDecorated) this.#generated(box, '::after');
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} role
+   * @param {Sign} sign
+   */
+  #clickable(box, role, sign) {
+    this.#inkless = '';
+    const inside = this.#inside(box);
+    const caption = inside.length ? '' : squeeze(this.#inkless);
+    if (caption) inside.push(textItem(box, caption));
+    this.#add(clickableItems(box, role, sign, inside));
   }
 
   /**
@@ -265,7 +293,9 @@ export class Outline extends Walk {
   #cell(box, role, sign) {
     const inside = this.#inside(box);
     const isStop = role === 'gridcell' && box.element.hasAttribute('tabindex');
-    if ((sign || isStop) && areBrief(inside) && (haveOwnText(inside) || !inside.length)) {
+    // Data grids listen on every cell of every row. The row's ref will do, and keeps it one line.
+    const isClicked = sign && !(inside.length && this.#clickables.listensLikeItsRow(box, sign));
+    if ((isClicked || isStop) && areBrief(inside) && (haveOwnText(inside) || !inside.length)) {
       const item = groupItem(box, role, true);
       this.#items.push(adopt(item, withoutEcho(inside, item.name)));
     } else if (box.parent && roleOf(box.parent.element, box.parent.tag) === 'row') {
@@ -299,10 +329,13 @@ export class Outline extends Walk {
 
 /**
  * @param {Box} box
- * @returns {boolean} A transparent control counts as long as the pointer can reveal it.
+ * @returns {boolean} A transparent control counts as long as the pointer can reveal it, or it is the
+ *   field that takes the keys for a widget which is drawn around it.
  */
-function isPresent({ visible, faded, style }) {
-  return visible && !(faded && style.pointerEvents === 'none');
+function isPresent({ element, tag, visible, faded, style, parent }) {
+  if (!visible || !faded || style.pointerEvents !== 'none') return visible;
+  const isField = tag === 'input' && !isStyledInput(element);
+  return isField && !parent?.faded && element.getAttribute('tabindex') !== '-1';
 }
 
 /**

@@ -3,6 +3,7 @@
 import { allRoots, flatClosest, isTag } from '../dom.js';
 import { NotReady, PageError } from '../errors.js';
 import { describe } from './describe.js';
+import { isTransparent } from './ink.js';
 import { nameOf } from './names.js';
 import { inOnePass, oncePerPass } from './pass.js';
 import { piecesOf } from './records/pieces.js';
@@ -11,7 +12,7 @@ import { liveElement, staleRef } from './refs.js';
 import { CONTROL_ROLES, FIELD_ROLES, canonicalRole, roleOf } from './roles.js';
 import { clip, fold, withoutIcons } from './strings.js';
 import { findText, isWholeWords } from './text.js';
-import { isOutOfSight, isSetAside, isShown, isStyledInput, isTransparent } from './visibility.js';
+import { isOutOfSight, isSetAside, isShown, isStyledInput } from './visibility.js';
 
 const MOST_LISTED = 8;
 const FIELDS = 'input:not([type=hidden]), textarea, select, [contenteditable]';

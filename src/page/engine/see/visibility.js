@@ -4,7 +4,8 @@ import { flatClosest, flatParent, isTag, ownerFrame, pageParent } from '../dom.j
 import { labelsOf } from './labels.js';
 import { oncePerPass } from './pass.js';
 
-const CLIPPED_AWAY = /rect\(([01]px,? ?){4}\)|inset\((50|100)%\)|inset\([^)]*100%|circle\(0(px|%)/;
+export const CLIPPED_AWAY =
+  /rect\(([01]px,? ?){4}\)|inset\((50|100)%\)|inset\([^)]*100%|circle\(0(px|%)/;
 
 /**
  * Transparent elements count, since many controls are drawn only under the pointer.
@@ -105,19 +106,6 @@ export function isOutOfSight(element) {
   return !mayScroll && (isBeforeStart || bottom + view.scrollY <= 0);
 }
 
-/**
- * @param {Element} element
- * @returns {boolean} Whether it, or something that it is in, is transparent and likely to stay so.
- */
-export function isTransparent(element) {
-  /** @param {Element} link */
-  const isClear = link => {
-    const { opacity, filter } = getComputedStyle(link);
-    return (opacity === '0' || filter.includes('opacity(0)')) && isFadedOut(link);
-  };
-  return flatClosest(element, isClear) !== null;
-}
-
 /** @type {(box: Element, style: CSSStyleDeclaration) => boolean} */
 function scrollsInView(box, { overflow }) {
   const overflows = box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;
@@ -211,38 +199,6 @@ const isFoldedNow = oncePerPass((/** @type {Element} */ element) =>
 export function imageOfArea(area) {
   const name = area.closest('map')?.name;
   return name ? area.ownerDocument.querySelector(`img[usemap="#${CSS.escape(name)}"]`) : null;
-}
-
-/**
- * @param {Element} element
- * @returns {boolean} Whether it is transparent and likely to stay so. Sections that fade in when
- *   scrolled to, and anything in the middle of an animation, are not.
- */
-export function isFadedOut(element) {
-  return !element.getAnimations().some(fadesIn) && !mayAwaitScrolling(element);
-}
-
-/**
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- * @returns {boolean} Whether it is scaled to nothing, as closed menus are, and likely to stay so.
- */
-export function isScaledAway(element, { transform, scale }) {
-  if (transform === 'none' && scale === 'none') return false;
-  const { a, b, c, d } = new DOMMatrix(transform === 'none' ? undefined : transform);
-  const isFlat = a * d === b * c || scale.split(' ', 2).includes('0');
-  return isFlat && !element.getAnimations().length && !mayAwaitScrolling(element);
-}
-
-/** @param {Element} element Pages reveal sections as they come into view. */
-function mayAwaitScrolling(element) {
-  return !isInView(element) && !/fixed|absolute/.test(getComputedStyle(element).position);
-}
-
-/** @param {Animation} animation */
-function fadesIn({ effect, playState }) {
-  const frames = /** @type {KeyframeEffect | null} */ (effect)?.getKeyframes() ?? [];
-  return playState === 'running' && frames.slice(1).some(frame => Number(frame.opacity) > 0);
 }
 
 /**

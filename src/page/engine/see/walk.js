@@ -1,16 +1,9 @@
 // The one traversal of what a page shows, in reading order. Subclasses say what to make of it.
 
 import { firstChildOf, frameDocument, isElement, isTag, nextSiblingOf } from '../dom.js';
+import { isErased, isFadedOut, isInkless, isScaledAway, suspectsIn } from './ink.js';
 import { setOf } from './roles.js';
-import {
-  ancestorsOf,
-  escapesFold,
-  isFadedOut,
-  isFolded,
-  isMuted,
-  isParked,
-  isScaledAway,
-} from './visibility.js';
+import { ancestorsOf, escapesFold, isFolded, isMuted, isParked } from './visibility.js';
 
 /** Past either limit a walk leaves the rest out and says so, rather than hang or overflow. */
 const MOST_ELEMENTS = 250_000;
@@ -35,6 +28,8 @@ const OPAQUE = setOf('textarea select video audio progress meter img input');
  * @property {boolean} visible False under `visibility: hidden`, or when cut off by `fold`.
  * @property {boolean} faded It is, or is inside, something transparent or decorative.
  * @property {boolean} muted It is, or is inside, something `aria-hidden` or inert.
+ * @property {Set<Element> | null} suspects What a rule may leave without ink. Null for anything.
+ * @property {boolean} suspect It is, or is inside, one of those.
  * @property {Element | null} fold The closed box that cuts it off.
  */
 
@@ -61,6 +56,11 @@ export class Walk {
     void [data, box];
   }
 
+  /** @param {string} data Text that is laid out, but has no size or no colour. */
+  inklessText(data) {
+    void data;
+  }
+
   /** @param {Element} root */
   run(root) {
     const ancestors = ancestorsOf(root).reverse();
@@ -69,6 +69,7 @@ export class Walk {
     for (const outer of ancestors) {
       parent = boxOf(outer, parent);
       if (!parent) return this;
+      if (outer.shadowRoot) suspectAllIn(parent);
     }
     if (root.checkVisibility() || getComputedStyle(root).display === 'contents') {
       this.#visit(root, parent);
@@ -89,7 +90,9 @@ export class Walk {
     } else if (box.display === 'inline' || box.style.contentVisibility !== 'hidden') {
       const slotted = tag === 'slot' && isTag(element, 'slot') ? element.assignedNodes() : null;
       if (slotted?.length) return slotted.forEach(node => this.#node(node, box));
-      let node = firstChildOf(element.shadowRoot ?? element);
+      const { shadowRoot } = element;
+      if (shadowRoot) suspectAllIn(box);
+      let node = firstChildOf(shadowRoot ?? element);
       for (; node; node = nextSiblingOf(node)) this.#node(node, box);
     }
   }
@@ -102,7 +105,10 @@ export class Walk {
     if (node.nodeType !== Node.TEXT_NODE) {
       if (isElement(node)) this.#visit(node, box);
     } else if (box.visible && !box.faded && box.tag !== 'canvas') {
-      this.text(/** @type {Text} */ (node).data, box);
+      const { data } = /** @type {Text} */ (node);
+      const isUnseen = box.suspect && /\S/.test(data) && isInkless(box.element, box.style);
+      if (isUnseen) this.inklessText(data);
+      else this.text(data, box);
     }
   }
 
@@ -121,6 +127,12 @@ export class Walk {
       this.#depth--;
     }
   }
+}
+
+/** @param {Box} host A shadow root has style sheets of its own, which are not read. */
+function suspectAllIn(host) {
+  host.suspects = null;
+  host.suspect = true;
 }
 
 /**
@@ -174,6 +186,9 @@ function boxOf(element, parent) {
   // A styled input is often squeezed to nothing, and is found all the same.
   const overflow = display === 'inline' || tag === 'input' ? 'visible' : style.overflow;
   if (overflow !== 'visible' && isFolded(element, style)) fold ??= element;
+  const suspects = parent && tag !== 'html' ? parent.suspects : suspectsIn(element.ownerDocument);
+  const isSuspect = suspects?.has(element) ?? true;
+  const isClear = isFadedOut(element, style) || (isSuspect && isErased(element, style));
   return {
     element,
     tag,
@@ -182,8 +197,10 @@ function boxOf(element, parent) {
     overflow,
     parent,
     visible: visible && !fold,
-    faded: parent?.faded || isDecoration || (style.opacity === '0' && isFadedOut(element)),
+    faded: parent?.faded || isDecoration || isClear,
     muted: parent?.muted || mutes,
+    suspects,
+    suspect: isSuspect || (parent?.suspect ?? false),
     fold,
   };
 }
