@@ -189,6 +189,7 @@ export function testRunRules(host) {
   });
 
   test('run speaks TLS, and tells nothing to a server that no authority vouches for', async () => {
+    await host.open(COUNTER);
     const pem = execSync(
       'openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test ' +
         '-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE',
