@@ -3,11 +3,11 @@
 import { focusedElement } from '../dom.js';
 import { compare, remember, toChanges } from './compare.js';
 import { FarBlocks } from './far-blocks.js';
-import { bareLine, sightingOf } from './lines.js';
+import { bareLine } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { PassingMessages } from './passing.js';
-import { followAction, hasIssuedRef, sight } from './refs.js';
+import { followAction, hasIssuedRef } from './refs.js';
 import { isTick, stopWatchingTickers, watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
 
@@ -55,8 +55,7 @@ export function watchChanges() {
     note(observer.takeRecords());
     const after = new Outline(box => far.has(box.element)).of(document.documentElement);
     const used = actedOn ?? focusedElement();
-    const withRefs = after.filter(item => item.operable && hasIssuedRef(item.element));
-    followAction(used, withRefs.map(sightingOf));
+    followAction(used, withRefs(after.filter(item => item.operable)));
     const near = compare(before, after).filter(
       ({ item, was }) => !item || !was || item.element === used || !isTick(item, was.line, tickers),
     );
@@ -70,18 +69,17 @@ export function watchChanges() {
   return {
     report: actedOn => inOnePass(() => report(actedOn)),
     followRefs: actedOn =>
-      inOnePass(() => {
-        const known = items.filter(({ element }) => hasIssuedRef(element) && element.isConnected);
-        followAction(
-          actedOn ?? focusedElement(),
-          known.map(({ element }) => sight(element)),
-        );
-      }),
+      inOnePass(() => followAction(actedOn ?? focusedElement(), withRefs(items))),
     stop() {
       observer.disconnect();
       watchTickers();
     },
   };
+}
+
+/** @param {import('./items.js').Item[]} items */
+function withRefs(items) {
+  return items.map(item => item.element).filter(each => hasIssuedRef(each) && each.isConnected);
 }
 
 /**

@@ -127,7 +127,7 @@ export function staleRef(number) {
 /**
  * Lets refs follow what our own action did to their labels, as from Play to Pause.
  * @param {Element | null} actedOn
- * @param {Sighting[]} controls As they are after the action.
+ * @param {Element[]} controls
  */
 export function followAction(actedOn, controls) {
   lastUsed = (actedOn && refs.get(actedOn)?.subject) ?? null;
@@ -138,11 +138,13 @@ export function followAction(actedOn, controls) {
     pane: lastUsed ? lastUsed.pane : paneOf(sight(actedOn)),
     isEntry: edited !== null || CHECKABLE_ROLES.has(usedRole),
   };
-  for (const control of controls) {
-    const { element, role, name } = control;
+  for (const element of controls) {
     /** @type {Subject | undefined} */
     const subject = refs.get(element)?.subject;
-    if (subject?.role !== role || hasChangedView(subject, element)) continue;
+    if (!subject || !mayFollow(subject, element, edited)) continue;
+    const control = sight(element);
+    const { role, name } = control;
+    if (subject.role !== role || hasChangedView(subject, element)) continue;
     const { record, pane } = subject;
     const swap = pane && swapIn({ element, role, name: subject.name }, pane);
     if (swap && action && isWorkOnPane(subject.name, pane, swap, action))
@@ -161,6 +163,19 @@ export function followAction(actedOn, controls) {
   }
   // After "Saving…" the last label is still to come.
   if (!/…|\.{3}|ing\b|^$/.test(lastUsed?.name ?? '')) lastUsed = null;
+}
+
+/**
+ * Most refs are links that no action could carry along, and are spared a closer look.
+ * @param {Subject} subject
+ * @param {Element} element
+ * @param {Element | null} edited
+ */
+function mayFollow(subject, element, edited) {
+  const { record, pane, role, name } = subject;
+  if (subject === lastUsed || pane || record?.own.values) return true;
+  if (record) return edited !== null && sharesRow(element, record, edited);
+  return role !== 'link' || /\d/.test(name);
 }
 
 /**

@@ -133,8 +133,18 @@ export const titlesOver = oncePerPass(element => {
   return titleBefore(element)?.concat(outer) ?? outer;
 });
 
-/** Every piece of text in a document, to learn whether a list still has what a pane had. */
-export const textsIn = oncePerPass((/** @type {Document} */ page) => {
+/**
+ * @param {Document} page
+ * @param {string} piece
+ * @returns {boolean} Whether it is the whole text of some node, as when a list still has it.
+ */
+export function hasPiece(page, piece) {
+  return wholeText(page).includes(piece) && textsIn(page).has(piece);
+}
+
+const wholeText = oncePerPass((/** @type {Document} */ page) => page.documentElement.textContent);
+
+const textsIn = oncePerPass((/** @type {Document} */ page) => {
   const texts = new Set();
   const walker = page.createTreeWalker(page, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {

@@ -3,7 +3,7 @@
 
 import { flatClosest, flatContains, flatParent } from '../../dom.js';
 import { oncePerPass } from '../pass.js';
-import { DIALOG, readPane, textsIn, titleBefore, titlesOver } from './pane-text.js';
+import { DIALOG, hasPiece, readPane, titleBefore, titlesOver } from './pane-text.js';
 
 /** With fewer pieces, a box without a title is only a part of a pane. */
 const FEWEST_PIECES = 4;
@@ -91,7 +91,7 @@ export function swapIn({ element, name }, before) {
   const box = before.box.deref();
   if (!box || ABOUT_NO_RECORD.test(name)) return null;
   /** @param {string[]} gone */
-  const isStillListed = gone => gone.some(piece => textsIn(element.ownerDocument).has(piece));
+  const isStillListed = gone => gone.some(piece => hasPiece(element.ownerDocument, piece));
 
   const titles = replaced(before.titles, titlesOver(element));
   if (titles) {
