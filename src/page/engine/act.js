@@ -88,7 +88,7 @@ export async function follow(call, { waitMs, last }) {
   }
   const step = { progress, newUrl, activity: watch.activity.report() };
   if (progress !== 'settled' && !last) return step;
-  const changes = watch.changes.report(watch.target);
+  const changes = watch.changes.report(watch.target, call);
   if (current === watch) stopWatching();
   if (!newUrl) watch.confirm?.(() => combinedChangesIn(watch.activity.addedNodes()) ?? changes);
   const { title } = document;

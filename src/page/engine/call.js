@@ -9,6 +9,8 @@ const LONGEST_FRAME_MS = 50;
 export class Call {
   /** Whether the page may have been changed, after which the bridge never repeats the call. */
   acted = false;
+  /** @type {(() => void) | undefined} Runs while the answer travels, before the page runs again. */
+  afterAnswer;
 
   /**
    * @param {Abilities} abilities

@@ -3,15 +3,19 @@
 import { watchChanges } from './see/changes.js';
 import { squeeze } from './see/strings.js';
 
-/** @typedef {ReturnType<typeof watchChanges>} Watch */
+/**
+ * @typedef {import('./call.js').Call} Call
+ * @typedef {import('./see/changes.js').Changes} Changes
+ * @typedef {import('./see/changes.js').Watch} Watch
+ */
 
 /** @type {{ batch: number, watch: Watch, actedOn: Element | null } | null} */
 let combined = null;
 
 /**
  * @param {number | null} [batch] The batch that the action belongs to, if any.
- * @returns {Pick<Watch, 'report' | 'stop'>} In a batch it reports nothing, and leaves that to
- *   `combinedChanges`.
+ * @returns {{ report: (actedOn: Element | null, call: Call) => Changes, stop: () => void }} In a
+ *   batch it reports nothing, and leaves that to `combinedChanges`.
  */
 export function watchAction(batch) {
   if (combined?.batch !== batch) stopCombining();
@@ -19,9 +23,9 @@ export function watchAction(batch) {
   const shared = (combined ??= { batch, watch: watchChanges(), actedOn: null });
   addEventListener('pagehide', stopCombining);
   return {
-    report(actedOn) {
+    report(actedOn, call) {
       shared.actedOn = actedOn;
-      shared.watch.followRefs(actedOn);
+      call.afterAnswer = () => shared.watch.followRefs(actedOn);
       return { lines: [] };
     },
     stop() {},
@@ -29,9 +33,9 @@ export function watchAction(batch) {
 }
 
 /**
- * @param {import('./call.js').Call} _call
+ * @param {Call} _call
  * @param {{ batch: number }} args
- * @returns {ReturnType<Watch['report']> | null} Null if the batch has not been followed here.
+ * @returns {Changes | null} Null if the batch has not been followed here.
  */
 export function combinedChanges(_call, { batch }) {
   if (combined?.batch !== batch) return null;
@@ -42,7 +46,7 @@ export function combinedChanges(_call, { batch }) {
 
 /**
  * @param {Node[]} nodes What one action has added or rewritten.
- * @returns {ReturnType<Watch['report']> | null} Its share of the changes, if it is in a batch.
+ * @returns {Changes | null} Its share of the changes, if it is in a batch.
  */
 export function combinedChangesIn(nodes) {
   if (!combined) return null;

@@ -72,6 +72,8 @@ export class Runtime {
       text = envelope(outcome, turn.call);
     }
     turn.send(text);
+    // The answer leaves in the next turn of the microtask queue.
+    if (turn.call.afterAnswer) Promise.resolve().then().then().then(turn.call.afterAnswer);
   }
 
   /**
