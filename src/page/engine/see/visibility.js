@@ -163,7 +163,8 @@ const viewportOf = oncePerPass((/** @type {Document} */ owner) => {
 function hasExtent(element) {
   if (element.checkVisibility({ visibilityProperty: true })) {
     const { width, height } = element.getBoundingClientRect();
-    if (width > 0 && height > 0) return true;
+    // An editor on the EditContext API takes its keys through a box as wide as the selection.
+    if (height > 0 && (width > 0 || Reflect.get(element, 'editContext'))) return true;
     if (getComputedStyle(element).overflow !== 'visible') return false;
   } else {
     const { display, visibility } = getComputedStyle(element);

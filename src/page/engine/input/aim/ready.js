@@ -7,8 +7,9 @@ import { isDisabled } from '../../see/states.js';
 import { imageOfArea, isVisible } from '../../see/visibility.js';
 import { ancestry, controlAround } from '../elements.js';
 import { windowOf } from '../events.js';
+import { keyTarget } from '../focus.js';
 import { topModal } from '../top-layer.js';
-import { isStill } from './motion.js';
+import { isStill, skipAnimations } from './motion.js';
 import { ScrollPositions } from './scrollers.js';
 import { findSpot, layersOver, surfacesOf } from './spot.js';
 
@@ -143,6 +144,21 @@ export async function whenReady(call, check, patienceMs = STEP_PATIENCE_MS) {
       await call.pause(RETRY_MS);
     }
   }
+}
+
+/**
+ * @param {Call} call
+ * @param {() => boolean} condition
+ * @param {number} patienceMs
+ */
+export async function holdsWithin(call, condition, patienceMs) {
+  const end = performance.now() + patienceMs;
+  while (!condition()) {
+    if (performance.now() > end) return false;
+    await call.pause(RETRY_MS);
+    skipAnimations(keyTarget());
+  }
+  return true;
 }
 
 /** @param {Element} element */

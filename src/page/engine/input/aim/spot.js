@@ -4,7 +4,15 @@ import { flatClosest, flatContains, flatParent, isTag } from '../../dom.js';
 import { labelsOf } from '../../see/labels.js';
 import { squeeze } from '../../see/strings.js';
 import { isStyledInput, isVisible } from '../../see/visibility.js';
-import { FORM_CONTROLS, ancestry, controlAround, holdsText, isControl } from '../elements.js';
+import {
+  FORM_CONTROLS,
+  ancestry,
+  controlAround,
+  editContextOf,
+  holdsText,
+  isControl,
+  isInput,
+} from '../elements.js';
 import { windowOf } from '../events.js';
 import { drawnBoxes, hitTest, onScreen } from './geometry.js';
 import { isPinned } from './scrollers.js';
@@ -27,6 +35,8 @@ const CLEAR = 'rgba(0, 0, 0, 0)';
  * @returns {Element[]} What a person sees of it: itself, or the label of a restyled control.
  */
 export function surfacesOf(element) {
+  const face = faceOf(element);
+  if (face) return [face].filter(isVisible);
   if (!element.matches(FORM_CONTROLS)) return [element].filter(isVisible);
   const surfaces = isVisible(element) ? [element] : [];
   if (!isDrawnByOthers(element) && !isStyledInput(element)) return surfaces;
@@ -46,6 +56,8 @@ export function reaches(element, hit) {
   if (ancestry(hit).includes(element)) return true;
   const control = controlAround(hit);
   if (isTag(control, 'label') && control.control === element) return true;
+  const face = faceOf(element);
+  if (face && flatContains(face, hit) && !(control && flatContains(face, control))) return true;
   // Icons and captions often let the pointer through to the control that they are part of.
   if (control && flatContains(hit, element) && controlAround(element) === control) {
     return true;
@@ -117,6 +129,20 @@ function isOtherControl(hit, surface) {
   const ownControls = [...(surface.shadowRoot?.querySelectorAll('*') ?? [])].filter(isControl);
   if (ownControls.length === 1 && ownControls[0] === control) return false;
   return squeeze(control.textContent) !== squeeze(surface.textContent);
+}
+
+/**
+ * @param {Element} field
+ * @returns {Element | null} What is drawn in its place, if it only takes the keys: the thumb of a
+ *   slider around an input that is cut away, or an editor around the box of its selection.
+ */
+function faceOf(field) {
+  const parent = flatParent(field);
+  if (editContextOf(field)) return field.hasChildNodes() ? null : parent;
+  if (!parent || !isInput(field, 'range')) return null;
+  return parent.clientWidth <= 1 && isDrawnByOthers(parent) && parent.checkVisibility()
+    ? flatParent(parent)
+    : null;
 }
 
 /** @param {Element} control */

@@ -17,7 +17,7 @@ import { useStandIn } from './stand-ins.js';
  * @property {Press} press
  * @property {Element[]} chain What it went down on.
  * @property {boolean} muted A cancelled `pointerdown` has no mouse events after it.
- * @property {Element | null} draggable
+ * @property {Element | null} grip What a native drag may yet start from.
  * @property {NativeDrag | null} drag
  * @property {Element | null} capture
  * @property {Element | null} nextCapture Takes effect at the next pointer event.
@@ -76,7 +76,7 @@ export class DomMouse {
       press,
       chain: ancestry(target),
       muted: false,
-      draggable: null,
+      grip: null,
       drag: null,
       capture: null,
       nextCapture: null,
@@ -90,7 +90,7 @@ export class DomMouse {
     // Cancelling `pointerdown` takes away `mousedown`, and with it what that does by default.
     if (!hold.muted && (await this.#mouse(pressed, 'mousedown', { button, detail: press.count }))) {
       hold.tracker = pressDefault({ element: pressed, ...localPoint(pressed, position) }, press);
-      hold.draggable = press.button === 'left' ? draggableAround(pressed) : null;
+      hold.grip = press.button === 'left' ? pressed : null;
     }
     if (press.button === 'right') await this.#pointer(this.#target(), 'contextmenu', { button });
     await nextTask();
@@ -138,10 +138,11 @@ export class DomMouse {
   async #startDrag(hold) {
     const { point } = hold.press;
     const distance = Math.hypot(position.x - point.x, position.y - point.y);
-    if (!hold.draggable || distance < DRAG_THRESHOLD_PX) return;
-    const source = hold.draggable;
-    hold.draggable = null;
-    hold.drag = await NativeDrag.from(source, point);
+    if (!hold.grip || distance < DRAG_THRESHOLD_PX) return;
+    // Looked for only now, since a long press is what makes some items draggable.
+    const source = draggableAround(hold.grip);
+    hold.grip = null;
+    hold.drag = source && (await NativeDrag.from(source, point));
     if (hold.drag) await this.#pointer(this.#target(), 'pointercancel', { buttons: 0 });
   }
 

@@ -11,9 +11,11 @@ import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '.
 import { whenReady } from '../aim/ready.js';
 import { closest, holdsText, isInput, within } from '../elements.js';
 import { hasFocusWithin } from '../focus.js';
-import { findOption, isList, isToggle, prepareCheck, prepareSelect } from './choose.js';
+import { isToggle, prepareCheck } from './check.js';
 import { controlOf, rejected } from './field.js';
 import { KeptText } from './kept-text.js';
+import { findOption } from './lists/options.js';
+import { isList, prepareSelect } from './lists/select.js';
 import { isPicker, preparePick, prepareSlide } from './picked-values.js';
 import { submitFrom } from './submit.js';
 import { appendText, replaceText, requireWritable } from './text.js';

@@ -4,12 +4,12 @@ import { flatParent, isTag } from '../../dom.js';
 import { PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { resolveTarget } from '../../see/targets.js';
-import { hitTest, placement } from '../aim/geometry.js';
+import { coordinates, hitTest, placement } from '../aim/geometry.js';
 import { aimAt, aimAtEnabled, keepsMoving, whenReady } from '../aim/ready.js';
 import { findSpot, reaches } from '../aim/spot.js';
 import { anywhere, mouseFor } from '../devices.js';
 import { isInput } from '../elements.js';
-import { innerTarget, listen, windowOf } from '../events.js';
+import { fire, innerTarget, listen, windowOf } from '../events.js';
 import { isHoverPartial } from '../mouse/hover-rewrite.js';
 import { useStandIn } from '../mouse/stand-ins.js';
 
@@ -45,10 +45,22 @@ export async function prepareHover(call, { target }) {
   const element = resolveTarget(target);
   const point = await aimAt(call, element);
   const perform = async () => {
+    approach(element, point);
     await mouseFor(call, 'looks').move(point);
     return isHoverPartial() ? [[PARTIAL_HOVER]] : [];
   };
   return { target: element, perform };
+}
+
+/**
+ * A real pointer crosses the page before it arrives, and some tooltips show only for a page that
+ * has seen one move. Any place on the way might react, so the move is on the page as a whole.
+ * @param {Element} element
+ * @param {Point} point
+ */
+function approach(element, point) {
+  const init = { ...coordinates(element, point), pointerType: 'mouse', pointerId: 1 };
+  fire(element.ownerDocument.documentElement, 'pointermove', init);
 }
 
 /**

@@ -8,12 +8,11 @@ import { resolveTarget } from '../../see/targets.js';
 import { isVisible } from '../../see/visibility.js';
 import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '../aim/ready.js';
 import { whenReady } from '../aim/ready.js';
-import { anywhere, keyboardFor } from '../devices.js';
+import { pressKey } from '../devices.js';
 import { closest, everywhere, isTextControl, rootOf, within } from '../elements.js';
 import { innerTarget, listening } from '../events.js';
 import { commitEdits, focusHolder } from '../focus.js';
 import { defaultButton, submitForm } from '../forms.js';
-import { chordStrokes } from '../keyboard/keys.js';
 import { rejected } from './field.js';
 import { clickAt } from './point.js';
 
@@ -106,8 +105,7 @@ export async function submitFrom(call, field) {
   const form = formOf(field);
   const takesEnter = isTag(field, 'input') && isTextControl(field);
   if (form && !takesEnter) return (await whenReady(call, () => prepareForm(call, form)))();
-  const pressEnter = () =>
-    keyboardFor(call).send(chordStrokes({ modifiers: [], key: 'Enter' }), anywhere);
+  const pressEnter = () => pressKey(call, 'Enter');
   if (!form) return pressEnter().then(() => []);
   // Enter does nothing while the button is disabled, as it may be until the text is validated.
   await whenReady(call, () => {

@@ -128,7 +128,7 @@ function whatItHolds(field) {
 }
 
 /** @param {Element} field */
-function contentOf(field) {
+export function contentOf(field) {
   if (isTextControl(field)) return field.value;
   return editContextOf(field)?.text ?? /** @type {HTMLElement} */ (field).innerText;
 }

@@ -13,7 +13,7 @@ import { paste } from '../keyboard/editing.js';
 import { chordStrokes, textStrokes } from '../keyboard/keys.js';
 import { selectInControl } from '../mouse/press-defaults.js';
 import { readOnly, rejected, takeFocus } from './field.js';
-import { beginAttempt, judge } from './text-check.js';
+import { beginAttempt, contentOf, judge } from './text-check.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
@@ -44,11 +44,21 @@ export function requireWritable(field) {
 export async function replaceText(call, field, text) {
   await takeFocus(field);
   const attempt = beginAttempt(field, text, 'replace');
+  await overwrite(call, field, text);
+  return judge(call, field, attempt);
+}
+
+/**
+ * @param {Call} call
+ * @param {Element} field Focused.
+ * @param {string} text
+ */
+export async function overwrite(call, field, text) {
+  const isEmpty = !contentOf(field);
   if (isTextControl(field) && !isEditorProxy(field)) field.select();
   else await pressCommand(call, field, 'SelectAll');
   if (text) await enter(call, field, [text]);
-  else if (attempt.before) await enter(call, field, chordStrokes(chordFor('DeleteBackward')));
-  return judge(call, field, attempt);
+  else if (!isEmpty) await enter(call, field, chordStrokes(chordFor('DeleteBackward')));
 }
 
 /**
