@@ -3,12 +3,14 @@
 import { onEveryHost } from '../support/hosts.js';
 import { fieldTests } from './suites/fields.js';
 import { keyboardTests } from './suites/keyboard.js';
+import { listTests } from './suites/lists.js';
 import { pointerTests } from './suites/pointer.js';
 
 function everything(host) {
   pointerTests(host);
   keyboardTests(host);
   fieldTests(host);
+  listTests(host);
 }
 
 onEveryHost('acting', everything, { hosts: ['chromium', 'cursor', 'cursor-hidden'] });

@@ -107,6 +107,18 @@ onEveryHost('settling', host => {
     assert.match(await click(), /^[+~] status: Done$/m);
   });
 
+  test('a ripple, and timers that clear up after animations, are not waited for', async () => {
+    await page(
+      `const ripple = document.querySelector('i');
+      ripple.animate({ opacity: 0 }, 900);
+      setTimeout(() => say('Cleared'), 900);
+      setTimeout(() => say(Object.keys({ deadline: true })), 1000);
+      setTimeout(say, 30, 'Done')`,
+      '<i style="position:absolute;padding:9px;border-radius:50%;pointer-events:none"></i>',
+    );
+    assert.match(await click(), /^clicked .*\n[+~] status: Done\n$/);
+  });
+
   test('a refresh that an action adds is followed', async () => {
     await page(`document.head.innerHTML += '<meta http-equiv=refresh content="1;url=/next">'`);
     assert.match(await click(), /heading "The next page"/);

@@ -3,13 +3,10 @@
 import { Clocks } from './clocks.js';
 import { isDevSocket } from './dev-server.js';
 import { apply, now, wrap } from './natives.js';
+import { purposeOf } from './purposes.js';
 import { activeWatch, announce, begin, currentCause, drop, finish, finishWith } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
-
-const REDIRECT =
-  /location(?:\.href)?\s*=[^=]|location\.(?:assign|replace)\(|router\.(?:push|replace)\(|\b(?:navigate|redirect)\(/i;
-const sourceOf = Function.prototype.toString;
 
 const clocks = new Clocks();
 
@@ -62,13 +59,6 @@ function followCallbacks(schedule, cancel, kind, scheduled) {
     scheduled.delete(args[0]);
     return apply(original, self, args);
   });
-}
-
-/** @type {(callback: Function, delay: number) => string} A guess, from the timer's own code. */
-function purposeOf(callback, delay) {
-  return delay > 100 && activeWatch() && REDIRECT.test(apply(sourceOf, callback, []))
-    ? 'redirect'
-    : '';
 }
 
 /**

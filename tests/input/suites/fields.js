@@ -43,6 +43,26 @@ export function fieldTests(host) {
     assert.match(stdout + stderr, /step 2, `fill`: .*put the old value back/);
   });
 
+  test('a field that only takes the keys is reached through what is drawn for it', async () => {
+    await open(
+      host,
+      `<div style="width:16px;height:16px"><div style="position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)">
+        <input type=range aria-label=Volume oninput="log.push(value)"></div></div>
+      <div style="position:relative"><div id=keys role=textbox tabindex=0 aria-label=Code style="position:absolute;width:0;height:19px;overflow:hidden"></div>
+        <pre id=lines>1</pre></div><script>
+      keys.editContext = new EditContext();
+      keys.editContext.ontextupdate = () => (lines.textContent = keys.editContext.text);
+      keys.onpaste = event => !(lines.textContent = 'Pasted ' + event.clipboardData.getData('text/plain'));</script>`,
+    );
+    assert.match(await host.ok('snapshot'), /textbox "Code"/);
+    await host.ok('fill', 'Volume', '40');
+    await expectLog(host, '40');
+    await host.ok('type', 'Code', 'f()');
+    assert.equal(await host.eval('lines.textContent'), 'f()');
+    assert.doesNotMatch(await host.ok('fill', 'Code', '{\n}'), /the field holds/);
+    assert.equal(await host.eval('lines.textContent'), 'Pasted {\n}');
+  });
+
   test('fill chooses from a list that is built on a read-only input', async () => {
     await open(
       host,

@@ -224,6 +224,19 @@ export function pointerTests(host) {
     );
     await host.ok('drag', '#item', '#bin');
     await expectLog(host, 'over:bin');
+    await host.eval(`void Object.assign(window, { onpointerup: null, ondragover: () => false, ondrop: e => log.push('drop:' + e.target.id) },
+      item.onpointerdown = () => void setTimeout(() => (item.draggable = true), 150))`);
+    await host.ok('drag', '#item', '#bin');
+    await expectLog(host, 'drop:bin');
+  });
+
+  test('hover shows a tooltip that first wants to see the pointer move', async () => {
+    await open(
+      host,
+      `<button onpointerenter="window.moved && this.after('Tip')">Info</button>
+      <script>document.onpointermove = () => (window.moved = true)</script>`,
+    );
+    assert.match(await host.ok('hover', 'Info'), /Tip/);
   });
 
   test('drag serves HTML drag and drop', async () => {

@@ -2,7 +2,7 @@
 
 import { allRoots, flatClosest, isTag } from '../dom.js';
 import { CONTROL_ROLES, roleOf } from '../see/roles.js';
-import { ancestorsOf } from '../see/visibility.js';
+import { ancestorsOf, isEditorInput } from '../see/visibility.js';
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextControl */
 
@@ -61,11 +61,11 @@ export function holdsText(element) {
 }
 
 /**
- * Older code editors take keys through a text area that is out of sight and holds a scrap at most.
+ * Code editors take keys through a field that is out of sight and holds a scrap at most.
  * @param {Element} field
  */
 export function isEditorProxy(field) {
-  if (!isTag(field, 'textarea')) return false;
+  if (!isTag(field, 'textarea')) return isEditorInput(field);
   return (
     field.parentElement?.clientHeight === 0 || field.offsetWidth < 20 || field.offsetHeight < 4
   );

@@ -34,8 +34,8 @@ export class PassingMessages {
       if (this.#readsLeft <= 0) return;
       if (!element.isConnected || element.querySelectorAll('*').length > MOST_MESSAGE_ELEMENTS)
         continue;
-      // The options of a list that was opened to choose from are no message.
-      if (element.closest(CHOICES) ?? element.querySelector(CHOICES)) continue;
+      // The options of a list that was opened to choose from are no message, nor is a form.
+      if (element.closest(CHOICES) ?? element.querySelector(`${CHOICES}, input`)) continue;
       this.#readsLeft--;
       const text = squeeze(visibleText(element));
       if (!/\p{L}/u.test(text)) continue;

@@ -129,7 +129,7 @@ function isTurnedAway(element, { backfaceVisibility, transform }) {
 export function isFolded(element, style) {
   const { overflow } = style;
   if (overflow === 'visible' || /^(html|body)$/.test(element.localName)) return false;
-  if (/^(inline|contents|table-.*)$/.test(style.display)) return false;
+  if (/^(inline|contents|table-.*)$/.test(style.display) || isEditorInput(element)) return false;
   const [across, down = across] = overflow.split(' ');
   return (
     (down !== 'visible' && element.clientHeight === 0) ||
@@ -163,8 +163,7 @@ const viewportOf = oncePerPass((/** @type {Document} */ owner) => {
 function hasExtent(element) {
   if (element.checkVisibility({ visibilityProperty: true })) {
     const { width, height } = element.getBoundingClientRect();
-    // An editor on the EditContext API takes its keys through a box as wide as the selection.
-    if (height > 0 && (width > 0 || Reflect.get(element, 'editContext'))) return true;
+    if (height > 0 && (width > 0 || isEditorInput(element))) return true;
     if (getComputedStyle(element).overflow !== 'visible') return false;
   } else {
     const { display, visibility } = getComputedStyle(element);
@@ -179,6 +178,14 @@ function hasExtent(element) {
     ? element.assignedElements({ flatten: true })
     : (element.shadowRoot ?? element).querySelectorAll(':scope > *');
   return [...inner].some(hasExtent);
+}
+
+/**
+ * An editor on the EditContext API may take its keys through an empty box as wide as the selection.
+ * @param {Element} element
+ */
+export function isEditorInput(element) {
+  return Boolean(Reflect.get(element, 'editContext')) && !element.hasChildNodes();
 }
 
 /** @param {Element} element */

@@ -124,7 +124,10 @@ class Activity {
     const time = performance.now();
     const elapsed = time - this.#acted;
     this.#surveys = this.#documents.map(page => query(page, 'surveyWatch')).filter(Boolean);
-    const work = this.#surveys.flatMap(({ pending }) => pending);
+    const moving = this.#moving(elapsed);
+    const work = this.#surveys
+      .flatMap(({ pending }) => pending)
+      .filter(item => !this.#motion.isTidying(item));
     const isStill = time - Math.max(this.#additions.changedAt, this.#acted) > STILL_MS;
     const followed = work.filter(
       item =>
@@ -134,11 +137,7 @@ class Activity {
     this.#unfollowed = work
       .filter(item => !followed.includes(item) && isWorthMentioning(item))
       .map(nameWork);
-    this.#pending = [
-      ...followed.map(nameWork),
-      ...this.#additions.files(),
-      ...this.#moving(elapsed),
-    ];
+    this.#pending = [...followed.map(nameWork), ...this.#additions.files(), ...moving];
     // These are guesses at unseen work, so work that we do see explains them away.
     const isExplained = this.#pending.length > 0 || this.#unfollowed.length > 0;
     const hasReacted = isExplained || this.#hasRequested || this.#additions.hasNewContent;

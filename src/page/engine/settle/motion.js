@@ -1,19 +1,23 @@
 // The transitions and animations that an action started and that change what can be seen.
 
-import { finishUnseen } from '../input/aim/motion.js';
+import { endOf, finishUnseen, isRunning } from '../input/aim/motion.js';
 
 /** Anything longer is a show, or the count-down bar of a toast. */
 const LONGEST_MS = 1000;
 const DECORATION =
   /color$|^(?:background|border|outline|stroke|fill|textDecoration)|shadow$|filter$|^(?:offset|computedOffset|easing|composite)$/i;
-const MOVEMENT = /^(?:transform|scale|translate|rotate)$/;
-const CONTROL = 'button, a, input, label, summary, [role="button"], [role="switch"], [role="tab"]';
+/** What a pressed button or a floating label does. */
+const MOVEMENT = /^(?:transform|scale|translate|rotate|maxWidth)$/;
+const CONTROL =
+  'button, a, input, label, legend, summary, [role="button"], [role="switch"], [role="tab"]';
 
 export class Motion {
   /** @type {Set<Animation>} */
   #known;
   /** @type {Animation[]} */
   #followed = [];
+  /** @type {Set<number>} How long each ripple lasts. */
+  #ripples = new Set();
   #roots;
 
   /** @param {(Document | ShadowRoot)[]} roots */
@@ -31,11 +35,20 @@ export class Motion {
     for (const animation of this.#all()) {
       if (this.#known.has(animation)) continue;
       this.#known.add(animation);
-      if (!matters(animation)) continue;
+      if (isRipple(animation)) this.#ripples.add(endOf(animation));
+      if (isRipple(animation) || !matters(animation)) continue;
       // A hidden tab leaves a transition at its start, and what it reveals unseen, for ever.
       if (document.hidden) finishUnseen(animation);
       else this.#followed.push(animation);
     }
+  }
+
+  /**
+   * @param {WorkFacts} work
+   * @returns {boolean} Whether it is a timer that only clears up after an animation.
+   */
+  isTidying({ kind, label, delay }) {
+    return kind === 'timer' && (label === 'backstop' || this.#ripples.has(delay));
   }
 
   /** @returns {'running' | 'ended' | 'none'} `ended` once, when the last one has stopped. */
@@ -46,15 +59,21 @@ export class Motion {
   }
 }
 
+/** @param {Animation} animation The circle that spreads from a press. */
+function isRipple(animation) {
+  const { target } = /** @type {KeyframeEffect} */ (animation.effect);
+  if (!target || target.textContent || 'transitionProperty' in animation) return false;
+  const { borderRadius, pointerEvents } = getComputedStyle(target.firstElementChild ?? target);
+  return borderRadius === '50%' && pointerEvents === 'none';
+}
+
 /** @param {Animation} animation */
 function matters(animation) {
   const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
   const target = effect?.target;
   if (!effect || !target || effect.pseudoElement) return false;
-  if (animation.playState !== 'running' || !animation.playbackRate) return false;
-  const { endTime } = effect.getComputedTiming();
-  if (typeof endTime !== 'number' || endTime > LONGEST_MS) return false;
-  // A ripple, a turning chevron or the thumb of a switch.
+  if (!isRunning(animation) || !(endOf(animation) <= LONGEST_MS)) return false;
+  // A turning chevron or the thumb of a switch.
   const control = target.closest(CONTROL);
   if (control && control !== target && !target.textContent?.trim()) return false;
   return effect

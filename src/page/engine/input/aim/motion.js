@@ -66,10 +66,17 @@ export function finishUnseen(animation) {
 function runningAnimations(chain) {
   return [...new Set(chain.map(rootOf))]
     .flatMap(root => root.getAnimations?.() ?? [])
-    .filter(({ playState, playbackRate, effect }) => {
-      const end = Number(effect?.getComputedTiming().endTime);
-      return playState === 'running' && playbackRate !== 0 && end <= LONGEST_MS;
-    });
+    .filter(animation => isRunning(animation) && endOf(animation) <= LONGEST_MS);
+}
+
+/** @param {Animation} animation */
+export function isRunning({ playState, playbackRate }) {
+  return playState === 'running' && playbackRate !== 0;
+}
+
+/** @param {Animation} animation */
+export function endOf({ effect }) {
+  return Number(effect?.getComputedTiming().endTime);
 }
 
 /**

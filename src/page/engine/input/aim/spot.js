@@ -3,12 +3,11 @@
 import { flatClosest, flatContains, flatParent, isTag } from '../../dom.js';
 import { labelsOf } from '../../see/labels.js';
 import { squeeze } from '../../see/strings.js';
-import { isStyledInput, isVisible } from '../../see/visibility.js';
+import { isEditorInput, isStyledInput, isVisible } from '../../see/visibility.js';
 import {
   FORM_CONTROLS,
   ancestry,
   controlAround,
-  editContextOf,
   holdsText,
   isControl,
   isInput,
@@ -138,7 +137,7 @@ function isOtherControl(hit, surface) {
  */
 function faceOf(field) {
   const parent = flatParent(field);
-  if (editContextOf(field)) return field.hasChildNodes() ? null : parent;
+  if (isEditorInput(field)) return parent;
   if (!parent || !isInput(field, 'range')) return null;
   return parent.clientWidth <= 1 && isDrawnByOthers(parent) && parent.checkVisibility()
     ? flatParent(parent)

@@ -146,9 +146,13 @@ async function pressCommand(call, field, command) {
  */
 async function enter(call, field, input, begun = false) {
   const [only] = input;
-  if (input.length === 1 && typeof only === 'string' && isBulk(only) && hasFocusWithin(field)) {
-    // An editor keeps a model of its own, and pasting is its way to take much at once.
-    if (!isTextControl(field)) return paste(field, [['text/plain', only]]);
+  if (input.length === 1 && typeof only === 'string' && hasFocusWithin(field)) {
+    // An editor keeps a model of its own, and pasting is its way to take much at once. A code
+    // editor would also indent and close lines that are typed.
+    const isPasted = isEditorProxy(field)
+      ? only.includes('\n')
+      : isBulk(only) && !isTextControl(field);
+    if (isPasted) return paste(field, [['text/plain', only]]);
     input = [placeBulk(field, only)];
   }
   /** @type {Guard} */
