@@ -152,7 +152,7 @@ impl Document {
         let earlier = lock(preparation).recorder_script.clone();
         if !host.capabilities().devtools {
             if !hello.recorded {
-                let script = format!("({}, true)", page::RECORDER);
+                let script = format!("({}, true)", *page::RECORDER);
                 let sent = host.run_script(&self.tab, World::Main, &script);
                 match self.await_script(host, sent, deadline) {
                     // The page's policy may keep scripts out of its own world. Only the record suffers.
@@ -173,11 +173,11 @@ impl Document {
         send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         lock(preparation).screencast = false;
         // Before the script for all frames: only this way can it see the listeners that exist.
-        let late = json!({ "expression": page::RECORDER, "includeCommandLineAPI": true });
+        let late = json!({ "expression": *page::RECORDER, "includeCommandLineAPI": true });
         send("Runtime.evaluate", late);
         let added = send(
             "Page.addScriptToEvaluateOnNewDocument",
-            json!({ "source": page::RECORDER, "runImmediately": true }),
+            json!({ "source": *page::RECORDER, "runImmediately": true }),
         );
         lock(preparation).recorder_script = match added.wait(deadline) {
             // Should Cursor come to deny this method, the recorder arrives late and all else works.

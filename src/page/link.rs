@@ -2,14 +2,18 @@
 //! neither Node nor a bundler.
 //!
 //! Each `index.js` one folder down becomes `$OUT_DIR/<folder>.js`, as does each file of
-//! `src/page/main`, with a compressed `.deflate` beside it. The expression's value is the object of
-//! that entry's exports. Only this subset of module syntax is understood:
-//! `import { a, b } from './x.js';` and `export` before a `function`, `class` or `const`, all at
-//! the start of a line, with no import cycles.
+//! `src/page/main`, with a compressed twin `.deflate`. The expression's value is the object of that
+//! entry's exports. Only this subset of module syntax is understood: `import { a, b } from './x.js';`
+//! and `export` before a `function`, `class` or `const`, all at the start of a line, with no import
+//! cycles.
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use miniz_oxide::deflate::compress_to_vec;
+
+const BEST_COMPRESSION: u8 = 9;
 
 fn main() {
     println!("cargo::rerun-if-changed=src/page");
@@ -17,9 +21,9 @@ fn main() {
     let write = |entry: &Path, named_after: &Path| {
         let name = Path::new(named_after.file_name().expect("a named file")).with_extension("js");
         let code = link(entry);
-        let packed = miniz_oxide::deflate::compress_to_vec(code.as_bytes(), 6);
-        fs::write(out.join(&name).with_extension("deflate"), packed).expect("OUT_DIR is writable");
-        fs::write(out.join(name), code).expect("OUT_DIR is writable");
+        let deflated = compress_to_vec(code.as_bytes(), BEST_COMPRESSION);
+        fs::write(out.join(&name), code).expect("OUT_DIR is writable");
+        fs::write(out.join(name.with_extension("deflate")), deflated).expect("OUT_DIR is writable");
     };
     for folder in list("src/page").filter(|folder| folder.join("index.js").exists()) {
         write(&folder.join("index.js"), &folder);
@@ -36,7 +40,10 @@ fn list(folder: &str) -> impl Iterator<Item = PathBuf> {
 fn link(entry: &Path) -> String {
     let mut linker = Linker::default();
     let index = linker.add(entry);
-    format!("(() => {{\n'use strict';\n{}return $m{index};\n}})()", to_ascii(&linker.code))
+    let (_, exports) = &linker.linked[index];
+    let members: Vec<_> = exports.iter().map(|name| format!("{name}: {name}${index}")).collect();
+    let (code, members) = (to_ascii(&linker.code), members.join(", "));
+    format!("(() => {{\n'use strict';\n{code}return {{ {members} }};\n}})()")
 }
 
 /// One other character makes the browser convert and keep the whole text at two bytes each.
@@ -50,16 +57,17 @@ fn to_ascii(code: &str) -> String {
 
 #[derive(Default)]
 struct Linker {
-    linked: Vec<PathBuf>,
+    linked: Vec<(PathBuf, Vec<String>)>,
     in_progress: Vec<PathBuf>,
     code: String,
 }
 
 impl Linker {
-    /// Appends a module after its imports and returns the number in its variable's name.
+    /// Appends a module after its imports and returns its number. A module is a block, and hands
+    /// each export over in a variable `name$number`, which a new document sets up faster than objects.
     fn add(&mut self, path: &Path) -> usize {
         let path = path.canonicalize().unwrap_or_else(|e| panic!("{}: {e}", path.display()));
-        if let Some(index) = self.linked.iter().position(|known| *known == path) {
+        if let Some(index) = self.linked.iter().position(|(known, _)| *known == path) {
             return index;
         }
         assert!(!self.in_progress.contains(&path), "import cycle: {:#?}", self.in_progress);
@@ -76,9 +84,13 @@ impl Linker {
                 }
                 let (names, file) = import.split_once(" from ").expect("a named import");
                 let index = self.add(&path.with_file_name(file.trim_matches(['\'', ';'])));
-                let _ = writeln!(body, "const {} = $m{index};", names.replace(" as ", ": "));
+                let names = names.trim_matches(['{', '}']).split(',').map(str::trim);
+                for name in names.filter(|name| !name.is_empty()) {
+                    let (theirs, ours) = name.split_once(" as ").unwrap_or((name, name));
+                    let _ = writeln!(body, "const {ours} = {theirs}${index};");
+                }
             } else if let Some(declaration) = line.strip_prefix("export ") {
-                exports.push(declared_name(declaration));
+                exports.push(declared_name(declaration).to_owned());
                 let _ = writeln!(body, "{declaration}");
             } else {
                 let _ = writeln!(body, "{}", line.trim_start());
@@ -86,12 +98,12 @@ impl Linker {
         }
 
         self.in_progress.pop();
-        self.linked.push(path);
-        let (index, exports) = (self.linked.len() - 1, exports.join(", "));
-        let _ = writeln!(
-            self.code,
-            "const $m{index} = (() => {{\n{body}return {{ {exports} }};\n}})();"
-        );
+        let index = self.linked.len();
+        for name in &exports {
+            let _ = writeln!(body, "var {name}${index} = {name};");
+        }
+        let _ = writeln!(self.code, "{{\n{body}}}");
+        self.linked.push((path, exports));
         index
     }
 }

@@ -11,8 +11,20 @@ macro_rules! linked {
     };
 }
 
+/// The same for a large one, which the binary holds at under a third of its size.
+macro_rules! inflated {
+    ($name:literal) => {
+        inflate(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".deflate")))
+    };
+}
+
+fn inflate(deflated: &[u8]) -> String {
+    let code = miniz_oxide::inflate::decompress_to_vec(deflated).expect("link.rs compressed it");
+    String::from_utf8(code).expect("page sources are UTF-8")
+}
+
 /// Runs in the page's own world, in every frame.
-pub const RECORDER: &str = linked!("recorder");
+pub static RECORDER: LazyLock<String> = LazyLock::new(|| inflated!("recorder"));
 pub const MOCK: &str = linked!("mock");
 pub const EVALUATE: &str = linked!("evaluate");
 /// A function that hands a message to the engine of the world it runs in.
@@ -21,10 +33,8 @@ pub const ENTER: &str = include_str!("enter.js");
 /// An expression that installs the engine, unless this build of it is there, and yields it.
 pub static INSTALL: LazyLock<String> = LazyLock::new(|| {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    let packed = include_bytes!(concat!(env!("OUT_DIR"), "/engine.deflate"));
-    let build = BuildHasherDefault::<DefaultHasher>::default().hash_one(packed);
-    let engine = miniz_oxide::inflate::decompress_to_vec(packed).expect("`link.rs` packed it");
-    let engine = String::from_utf8(engine).expect("it was text");
+    let engine = inflated!("engine");
+    let build = BuildHasherDefault::<DefaultHasher>::default().hash_one(&engine);
     format!("{}.install('{build:x}', () => {engine})", linked!("install"))
 });
 

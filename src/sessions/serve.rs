@@ -80,7 +80,7 @@ impl Bridge {
         // The record is written while the browser starts, since the disk may take as long.
         let (host, recorded) = std::thread::scope(|scope| {
             let writer = scope.spawn(|| record.write(&session));
-            (ChromiumHost::start(source, page::RECORDER, keepsakes, &deadline), writer.join())
+            (ChromiumHost::start(source, &page::RECORDER, keepsakes, &deadline), writer.join())
         });
         let recorded = recorded.expect("writing a file does not panic");
         let serve = |host: &Arc<ChromiumHost>| {
