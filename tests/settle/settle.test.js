@@ -94,6 +94,19 @@ onEveryHost('settling', host => {
     }
   });
 
+  test('a load waits for what each timer of a batch goes on to, but not for their loops', async () => {
+    const reply = await host.open(`${HELPERS}<output></output><script>
+      for (const isFirst of [true, false, false]) {
+        (async () => {
+          await sleep(20);
+          if (isFirst) await fetch('/done?delay=30').then(() => say('Done'));
+          for (;;) await sleep(20);
+        })();
+      }</script>`);
+    assert.doesNotMatch(reply, /pending/);
+    if (!isLate) assert.match(reply, /Done/);
+  });
+
   test('a clock that an action winds up again is left running, and a debounce is not', async () => {
     await page(
       `clearInterval(clock); wind(() => say('Tick')); clearTimeout(debounce); bounce('Done')`,

@@ -2,6 +2,7 @@
 
 import { stackIn } from './console.js';
 import { arrival, now, startOf } from './natives.js';
+import { flushResources } from './resources.js';
 import { Ring } from './ring.js';
 import { watchUpdate } from './work.js';
 
@@ -35,6 +36,8 @@ export function followDevServer() {
     construct(original, args, derived) {
       const socket = Reflect.construct(original, args, derived);
       if (SOCKETS.test(socket.url)) followSocket(socket);
+      // Vite's client is at work, so it is among the files.
+      if (args[1] === 'vite-hmr') flushResources();
       return socket;
     },
   });
@@ -53,15 +56,13 @@ export function followDevServer() {
 
 /** @param {DevServerState['name']} name */
 function connectTo(name) {
-  if (state) return state;
-  /** @type {DevServerState} */
-  const server = (state = { name, connected: true, updating: false, updatedAt: 0, heardAt: 0 });
-  // An update that cannot be applied in place ends in a reload.
-  Reflect.get(window, 'navigation').addEventListener('navigate', (/** @type {any} */ event) => {
-    if (event.navigationType === 'reload' && now() - server.heardAt < RELOAD_MS)
-      server.updating = true;
-  });
-  return state;
+  return (state ??= { name, connected: true, updating: false, updatedAt: 0, heardAt: 0 });
+}
+
+/** @param {{ navigationType: string }} event An update that cannot be applied in place reloads. */
+function noteReload({ navigationType }) {
+  if (state && navigationType === 'reload' && now() - state.heardAt < RELOAD_MS)
+    state.updating = true;
 }
 
 /**
@@ -72,6 +73,7 @@ function hear(server, news) {
   server.heardAt = now();
   if (news === 'update' && now() - server.updatedAt > SAME_UPDATE_MS) server.updatedAt = now();
   watchUpdate();
+  Reflect.get(window, 'navigation').addEventListener('navigate', noteReload);
 }
 
 /**

@@ -76,7 +76,7 @@ function raise(type, [message = '', suggestion = ''], leaveToBrowser) {
  */
 function note(watch, type, message, result) {
   const accepted = result !== false && result !== null;
-  if (watch.ended.signal.aborted) {
+  if (watch.isOver) {
     log('warning', [`${type} ${accepted ? 'accepted' : 'dismissed'} after the action:`, message]);
   } else if (watch.dialogs.length < MOST_NOTED) {
     watch.dialogs.push({ type, message: startOf(String(message), LONGEST_MESSAGE), accepted });
@@ -100,6 +100,5 @@ function configureCursor(watch, answer) {
       push: (/** @type {any} */ raised) => note(watch, raised.type, raised.message, raised.result),
     }),
   });
-  watch.ended.signal.onabort = () =>
-    Object.assign(config, { confirmResult, promptResult, dialogHistory });
+  watch.cleanUps.push(() => Object.assign(config, { confirmResult, promptResult, dialogHistory }));
 }

@@ -30,8 +30,8 @@ const { parse } = JSON;
 const { read } = ReadableStreamDefaultReader.prototype;
 /** @type {WeakMap<object, RequestRecord>} */
 const records = new WeakMap();
-/** @type {WeakSet<Response>} Whose body has been neither asked for nor copied. */
-const untouched = new WeakSet();
+/** @type {WeakMap<Response, number>} Those still unread, each with the timer that will copy it. */
+const untouched = new WeakMap();
 
 export function recordFetch() {
   wrap(window, 'fetch', (original, self, args) => {
@@ -63,7 +63,7 @@ function followBodies() {
   for (const method of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
     wrap(Response.prototype, method, (original, self, args) => {
       const record = records.get(self);
-      const isKept = record && (method === 'json' || method === 'text') && untouched.delete(self);
+      const isKept = record && (method === 'json' || method === 'text') && touch(self);
       if (!isKept) copyIfUntouched(self);
       const body = isKept ? readAndKeep(self, method, record) : apply(original, self, args);
       const label = record ? labelOf(record) : 'a response';
@@ -78,6 +78,15 @@ function followBodies() {
     return apply(original, self, args);
   });
   Object.defineProperty(Response.prototype, 'body', body);
+}
+
+/**
+ * @param {Response} response
+ * @returns {boolean} Whether this is the first time.
+ */
+function touch(response) {
+  stopTimer(untouched.get(response));
+  return untouched.delete(response);
 }
 
 /**
@@ -102,7 +111,7 @@ async function readAndKeep(response, method, record) {
  */
 function copyIfUntouched(response, work) {
   const record = records.get(response);
-  if (!record || !untouched.delete(response) || response.bodyUsed) return;
+  if (!record || !touch(response) || response.bodyUsed) return;
   const { status, headers } = response;
   const size = Number(headers.get('content-length') ?? NaN);
   const cut = whyNotCopied(status, headers.get('content-type') ?? '', size);
@@ -156,11 +165,13 @@ function receive(response, record, work) {
   const { status, headers } = response;
   closeCall(record, { status, headers });
   records.set(response, record);
-  untouched.add(response);
+  untouched.set(
+    response,
+    startTimer(() => copyIfUntouched(response)),
+  );
   if (work) work.endless = OPEN_STREAM.test(headers.get('content-type') ?? '');
   // The action's reply quotes an error's body, so it has to wait for it.
   if (status >= 400) copyIfUntouched(response, begin('request', labelOf(record), 0, work));
-  else startTimer(() => copyIfUntouched(response));
   finish(work);
 }
 

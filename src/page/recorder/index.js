@@ -22,13 +22,15 @@ import {
 import { flushResources, recordResources } from './resources.js';
 import { followScheduling } from './scheduling.js';
 import { standIn } from './stand-ins.js';
-import { endWatch, startWatch, surveyWatch, watchLoad } from './work.js';
+import { endWatch, startWatch, surveyWatch, watchHistory, watchLoad } from './work.js';
 import { recordXhr } from './xhr.js';
 
 if (!query(document, 'hello')) {
   watchLoad();
   // With DevTools we come early, and make a hidden tab draw.
   if (arrival.late) keepOwedFrames();
+  // Only an engine steps through the history, so this can wait for one to say hello.
+  if (arrival.late) watchHistory();
   followScheduling();
   followCloseWatchers();
   watchListeners();
@@ -38,7 +40,10 @@ if (!query(document, 'hello')) {
   recordXhr();
   recordResources(followDevServer());
   serveQueries({
-    hello: () => arrival,
+    hello: () => {
+      watchHistory();
+      return arrival;
+    },
     startWatch: dialog => interceptDialogs(startWatch(), dialog),
     standIn,
     requestClose,

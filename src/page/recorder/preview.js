@@ -14,7 +14,7 @@ const DEEPEST = 3;
 export function formatMessage(values) {
   const rest = values.slice(1, 50);
   let text = values.length ? show(values[0]) : '';
-  if (typeof values[0] === 'string' && rest.length) {
+  if (typeof values[0] === 'string' && rest.length && text.includes('%')) {
     text = text.replace(/%[sdifoOc]/g, directive => {
       if (!rest.length) return directive;
       const value = rest.shift();
@@ -50,35 +50,40 @@ function preview(value, depth, budget) {
   }
   if (typeof value === 'function') return `function ${value.name}`;
   if (typeof value !== 'object' || value === null) return String(value);
+  const type = Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';
+  // The usual kinds come first, as the checks for the others are slow.
+  if (type === 'Object') return `{${listOf(Object.keys(value), depth, budget, value)}}`;
+  if (Array.isArray(value)) return `[${listOf(value, depth, budget)}]`;
   if (value instanceof Error) return `${value.name}: ${value.message}`;
   if (value instanceof Element) return `<${value.localName}>`;
   if (value instanceof Date || value instanceof RegExp || value instanceof URL) return `${value}`;
-  const type = Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';
   if (ArrayBuffer.isView(value)) return `${type}(${value.byteLength} bytes)`;
-  const [open, close] = Array.isArray(value) ? '[]' : [type === 'Object' ? '{' : `${type} {`, '}'];
-  const items = [];
-  for (const [key, item] of entriesOf(value)) {
-    if (depth === DEEPEST || items.length === MOST_ITEMS || budget.values <= 0) {
-      items.push('…');
-      break;
-    }
-    const prefix = key === undefined ? '' : `${String(key)}: `;
-    items.push(prefix + ('value' in item ? preview(item.value, depth + 1, budget) : '(getter)'));
-  }
-  return open + items.join(', ') + close;
+  if (value instanceof Set) return `${type} {${listOf(value, depth, budget)}}`;
+  const keys = value instanceof Map ? value.keys() : Object.keys(value);
+  return `${type} {${listOf(keys, depth, budget, value)}}`;
 }
 
 /**
- * @param {object} value
- * @returns {Generator<[unknown, PropertyDescriptor]>}
+ * @param {Iterable<any>} items
+ * @param {number} depth
+ * @param {{ values: number }} budget
+ * @param {object} [owner] The map or object whose keys `items` are.
  */
-function* entriesOf(value) {
-  if (Array.isArray(value) || value instanceof Set) {
-    for (const item of value) yield [undefined, { value: item }];
-  } else if (value instanceof Map) {
-    for (const [key, item] of value) yield [typeof key === 'object' ? '{…}' : key, { value: item }];
-  } else {
-    for (const key of Object.keys(value))
-      yield [key, Object.getOwnPropertyDescriptor(value, key) ?? {}];
+function listOf(items, depth, budget, owner) {
+  let text = '';
+  let count = 0;
+  for (const item of items) {
+    if (count) text += ', ';
+    if (depth === DEEPEST || count++ === MOST_ITEMS || budget.values <= 0) return `${text}…`;
+    text += owner ? entry(owner, item, depth + 1, budget) : preview(item, depth + 1, budget);
   }
+  return text;
+}
+
+/** @type {(owner: object, key: any, depth: number, budget: { values: number }) => string} */
+function entry(owner, key, depth, budget) {
+  const held =
+    owner instanceof Map ? { value: owner.get(key) } : Object.getOwnPropertyDescriptor(owner, key);
+  const name = typeof key === 'object' ? '{…}' : String(key);
+  return `${name}: ${held && 'value' in held ? preview(held.value, depth, budget) : '(getter)'}`;
 }

@@ -75,19 +75,17 @@ export function keepResponseBody(record, body) {
  */
 export function describeBody(body) {
   if (body == null || body === '') return undefined;
-  if (body instanceof URLSearchParams) return describeBody(String(body));
-  if (body instanceof FormData) {
-    const fields = [...body].map(([name, value]) => {
-      return `${name}=${value instanceof File ? `(file ${value.name})` : value.replaceAll('&', '%26')}`;
-    });
-    return describeBody(fields.join('&'));
+  if (typeof body === 'string') {
+    if (body.length <= LONGEST_BODY) return { text: body };
+    const cut = `the rest of ${body.length} characters was dropped`;
+    return { text: startOf(body, LONGEST_BODY), cut };
   }
-  if (typeof body !== 'string') return { text: '', cut: 'not text, so not kept' };
-  if (body.length <= LONGEST_BODY) return { text: body };
-  return {
-    text: startOf(body, LONGEST_BODY),
-    cut: `the rest of ${body.length} characters was dropped`,
-  };
+  if (body instanceof URLSearchParams) return describeBody(String(body));
+  if (!(body instanceof FormData)) return { text: '', cut: 'not text, so not kept' };
+  const fields = [...body].map(([name, value]) => {
+    return `${name}=${value instanceof File ? `(file ${value.name})` : value.replaceAll('&', '%26')}`;
+  });
+  return describeBody(fields.join('&'));
 }
 
 /** @param {RequestRecord} record */

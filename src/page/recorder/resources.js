@@ -7,32 +7,44 @@ import { addRequest, allRequests, isOwnRequest } from './requests.js';
 const SAME_CALL_MS = 100;
 /** @type {Record<string, string>} */
 const TYPES = { navigation: 'document', xmlhttprequest: 'xhr', img: 'image', iframe: 'frame' };
+/** Reading the browser's entries is slow, so they wait for a question, up to this many lists. */
+const LONGEST_BACKLOG = 100;
 
-/** @type {() => void} */
-let catchUp = () => {};
+const timingsOf = performance.getEntriesByType.bind(performance);
+/** @type {PerformanceObserverEntryList[]} */
+const backlog = [];
+const observer = new PerformanceObserver(list => {
+  // A late recorder has to match calls with its own records while it still has those.
+  if (backlog.push(list) > LONGEST_BACKLOG || arrival.late) flushResources();
+});
+let hasDocument = false;
+/** @type {(url: string) => void} */
+let onFile = () => {};
 
-/** @param {(url: string) => void} onScript */
-export function recordResources(onScript) {
-  /** @param {PerformanceEntryList} entries */
-  const take = entries => {
-    for (const entry of /** @type {PerformanceResourceTiming[]} */ (entries)) {
-      onScript(entry.name);
-      add(entry);
-    }
-  };
-  const observer = new PerformanceObserver(list => take(list.getEntries()));
+/** @param {(url: string) => void} listener Is told of each file, when that is taken in. */
+export function recordResources(listener) {
+  onFile = listener;
   observer.observe({ type: 'resource', buffered: true });
-  catchUp = () => take(observer.takeRecords());
-  const [own] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType('navigation')
-  );
-  if (own?.responseStatus) add(own);
   addEventListener('error', noteFailure, true);
 }
 
-/** Takes in the entries that the browser has not yet handed over, as it does so when idle. */
+/** Takes in all that the browser has noted. */
 export function flushResources() {
-  catchUp();
+  if (!hasDocument) addDocument();
+  const files = [
+    ...backlog.splice(0).flatMap(list => list.getEntries()),
+    ...observer.takeRecords(),
+  ];
+  for (const entry of /** @type {PerformanceResourceTiming[]} */ (files)) {
+    onFile(entry.name);
+    add(entry);
+  }
+}
+
+function addDocument() {
+  hasDocument = true;
+  const [own] = /** @type {PerformanceNavigationTiming[]} */ (timingsOf('navigation'));
+  if (own?.responseStatus) add(own);
 }
 
 /** @param {PerformanceResourceTiming} entry */

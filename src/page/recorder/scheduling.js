@@ -62,23 +62,34 @@ function followCallbacks(schedule, cancel, kind, scheduled) {
 }
 
 /**
- * React and others yield through a message channel. Their message has been handled by the time
- * one of ours, sent after it, has gone there and back.
+ * React and others yield through a message channel. Their messages have been handled by the time
+ * one of ours, sent after them, has gone there and back.
  */
 function followMessageTasks() {
-  const { port1, port2 } = new MessageChannel();
   const { postMessage } = MessagePort.prototype;
   /** @type {Work[]} */
   const tasks = [];
-  port2.onmessage = () => postMessage.call(port2, null);
-  port1.onmessage = () => drop(tasks.shift());
+  /** How many of them were sent before the message of ours that is under way. */
+  let covered = 0;
+  /** @type {MessagePort | undefined} */
+  let port;
+  const probe = () => {
+    covered = tasks.length;
+    if (covered) postMessage.call((port ??= openPort()), null);
+  };
+  const openPort = () => {
+    const { port1, port2 } = new MessageChannel();
+    port2.onmessage = () => postMessage.call(port2, null);
+    port1.onmessage = () => {
+      tasks.splice(0, covered).forEach(drop);
+      probe();
+    };
+    return port1;
+  };
   wrap(MessagePort.prototype, 'postMessage', (original, self, args) => {
     const result = apply(original, self, args);
     const work = begin('task', '');
-    if (work) {
-      tasks.push(work);
-      postMessage.call(port1, null);
-    }
+    if (work && tasks.push(work) === 1) probe();
     return result;
   });
 }
@@ -144,6 +155,7 @@ function followReplies() {
  */
 function finishOnEvent(work, sender, endings) {
   work.source = sender;
-  const options = { once: true, signal: work.watch.ended.signal };
-  for (const type of endings) sender.addEventListener(type, () => drop(work), options);
+  const end = () => drop(work);
+  for (const type of endings) sender.addEventListener(type, end, { once: true });
+  work.watch.cleanUps.push(() => endings.forEach(type => sender.removeEventListener(type, end)));
 }

@@ -6,13 +6,18 @@
 import { arrival, now } from './natives.js';
 
 /**
- * @typedef {Omit<WorkFacts, 'age'> & {
- *   watch: Watch,
- *   started: number,
- *   ancestry: Map<string, number>,
- *   source?: EventTarget,
- *   endless?: boolean,
- * }} Work `source` will send the awaited message; `endless` marks a response that is an open stream.
+ * @typedef {object} Work
+ * @property {WorkFacts['kind']} kind
+ * @property {string} label
+ * @property {number} delay
+ * @property {Watch} watch
+ * @property {number} started
+ * @property {Map<string, number>} causes How often each sort of work occurs among its causes.
+ * @property {Map<string, number> | null} lineage Those and itself, once it has caused something.
+ * @property {boolean} recurs It comes of an interval, and so repeats however new it looks.
+ * @property {boolean} endless It comes of a response that is an open stream.
+ * @property {boolean} hasTwin The same work was begun right after it.
+ * @property {EventTarget} [source] Will send the awaited message.
  */
 
 /** A watch whose engine has gone quiet must not go on answering a person's dialogs. */
@@ -25,7 +30,6 @@ const MICROTASK_TURNS = 300;
 const LOAD_MICROTASK_TURNS = 40;
 const LONGEST_ANCESTRY = 32;
 const MOST_LISTED = 200;
-/** For the work that an interval starts, which repeats however new it looks. */
 const ALWAYS = 1e6;
 
 const INPUT_EVENTS = (
@@ -33,7 +37,7 @@ const INPUT_EVENTS = (
   'dblclick auxclick contextmenu wheel scroll keydown keyup beforeinput input change submit ' +
   'focusin focusout dragstart drop dragend popstate hashchange'
 ).split(' ');
-const RECURRING_EVENTS = new Set(['message', 'timeupdate', 'progress', 'animationiteration']);
+const RECURRING_EVENTS = ['message', 'timeupdate', 'progress', 'animationiteration'];
 
 export class Watch {
   started = now();
@@ -49,17 +53,10 @@ export class Watch {
   answer = null;
   /** Set for a hot update, which comes through a socket and cannot be told from background. */
   takesAll = false;
-  ended = new AbortController();
-  /** @type {Work} */
-  root = {
-    kind: 'task',
-    label: '',
-    delay: 0,
-    repeats: 0,
-    watch: this,
-    started: this.started,
-    ancestry: new Map(),
-  };
+  isOver = false;
+  /** @type {(() => void)[]} */
+  cleanUps = [];
+  root = newWork('task', '', 0, this, null);
 }
 
 /** @type {Watch | null} */
@@ -67,6 +64,8 @@ let watch = null;
 /** @type {Work | null | undefined} Undefined when no wrapped callback is running. */
 let announced;
 let turnsLeft = 0;
+/** @type {Work | null} By the code that is running. */
+let lastBegun = null;
 /** @type {Event | null} */
 let lastInput = null;
 
@@ -80,11 +79,18 @@ export function watchLoad() {
   load.started = 0;
   addEventListener('load', () => (load.expires = now() + LEASE_MS), { once: true });
   addEventListener('pagehide', endWatch);
-  // A router's answer to a step through the history is a load in all but name.
-  Reflect.get(window, 'navigation').addEventListener('navigate', (/** @type {any} */ event) => {
-    if (activeWatch()?.answer || !(event.hashChange || event.navigationType === 'traverse')) return;
-    watch = Object.assign(new Watch(), { expires: now() + LEASE_MS });
-  });
+}
+
+/** A router's answer to a step through the history is a load in all but name. */
+export function watchHistory() {
+  Reflect.get(window, 'navigation').addEventListener('navigate', watchStep);
+}
+
+/** @param {{ hashChange: boolean, navigationType: string }} event */
+function watchStep({ hashChange, navigationType }) {
+  if (activeWatch()?.answer || !(hashChange || navigationType === 'traverse')) return;
+  endWatch();
+  watch = Object.assign(new Watch(), { expires: now() + LEASE_MS });
 }
 
 export function watchUpdate() {
@@ -96,7 +102,9 @@ export function watchUpdate() {
 export function startWatch() {
   endWatch();
   const action = (watch = new Watch());
-  const options = { capture: true, passive: true, signal: action.ended.signal };
+  const listening = new AbortController();
+  action.cleanUps.push(() => listening.abort());
+  const options = { capture: true, passive: true, signal: listening.signal };
   for (const type of INPUT_EVENTS) addEventListener(type, onInput, options);
   return action;
 }
@@ -108,9 +116,11 @@ function onInput(event) {
 }
 
 export function endWatch() {
-  watch?.ended.abort();
-  watch?.pending.clear();
-  watch = lastInput = null;
+  if (!watch) return;
+  watch.isOver = true;
+  for (const cleanUp of watch.cleanUps.splice(0)) cleanUp();
+  watch.pending.clear();
+  watch = lastInput = lastBegun = null;
 }
 
 /** @returns {Survey | null} */
@@ -121,7 +131,8 @@ export function surveyWatch() {
   const time = now();
   watch.expires = Math.max(time + LEASE_MS, document.readyState === 'complete' ? 0 : watch.expires);
   const pending = [...watch.pending].slice(-MOST_LISTED).map(work => {
-    const { kind, label, delay, repeats } = work;
+    const { kind, label, delay } = work;
+    const repeats = work.recurs ? ALWAYS : (work.causes.get(sortOf(work)) ?? 0);
     return { kind, label, delay, repeats, age: time - work.started };
   });
   const { started, turns, dialogs, opened } = watch;
@@ -133,13 +144,22 @@ export function announce(cause) {
   if (!cause && !watch) return;
   if (cause) cause.watch.turns++;
   announced = cause;
+  lastBegun = null;
   const isCounting = turnsLeft > 0;
-  turnsLeft = watch && !watch.answer ? LOAD_MICROTASK_TURNS : MICROTASK_TURNS;
+  turnsLeft = turnsFor(cause);
   if (!isCounting) forgetAfterMicrotasks();
 }
 
+/** @param {Work | null} cause */
+function turnsFor(cause) {
+  if (!watch || watch.answer) return MICROTASK_TURNS;
+  // A load needs causes only to recognise loops, and for that the last of a batch will do.
+  return cause?.hasTwin && !arrival.late ? 1 : LOAD_MICROTASK_TURNS;
+}
+
 async function forgetAfterMicrotasks() {
-  while (--turnsLeft > 0) await undefined;
+  do await undefined;
+  while (--turnsLeft > 0);
   announced = undefined;
 }
 
@@ -150,7 +170,7 @@ export function currentCause() {
   if (lastInput?.eventPhase || watch.takesAll) return watch.root;
   const { event } = window;
   if (event && INPUT_EVENTS.includes(event.type)) return watch.root;
-  if (event && RECURRING_EVENTS.has(event.type)) return awaiting(watch, event.target);
+  if (event && RECURRING_EVENTS.includes(event.type)) return awaiting(watch, event.target);
   // Observers and other events are taken for the action's. A late recorder cannot afford that,
   // since timers older than itself would look the same.
   return arrival.late ? null : watch.root;
@@ -176,15 +196,42 @@ function awaiting(watch, sender) {
  */
 export function begin(kind, label, delay = 0, cause = activeWatch() && currentCause()) {
   if (!watch || cause?.watch !== watch) return null;
-  const key = `${kind} ${label} ${delay}`;
-  const seen = cause.ancestry.get(key) ?? 0;
-  const ancestry = new Map(cause.ancestry);
-  if (seen || ancestry.size < LONGEST_ANCESTRY) ancestry.set(key, seen + 1);
-  const repeats = kind === 'interval' || cause.repeats === ALWAYS ? ALWAYS : seen;
-  const { endless } = cause;
-  const work = { kind, label, delay, repeats, watch, started: now(), ancestry, endless };
-  watch.pending.add(work);
-  return work;
+  if (lastBegun?.kind === kind && lastBegun.label === label && lastBegun.delay === delay) {
+    lastBegun.hasTwin = true;
+  }
+  lastBegun = newWork(kind, label, delay, watch, cause);
+  watch.pending.add(lastBegun);
+  return lastBegun;
+}
+
+/** @type {(kind: Work['kind'], label: string, delay: number, watch: Watch, cause: Work | null) => Work} */
+function newWork(kind, label, delay, watch, cause) {
+  return {
+    kind,
+    label,
+    delay,
+    watch,
+    started: now(),
+    causes: cause ? (cause.lineage ??= lineageOf(cause)) : new Map(),
+    lineage: null,
+    recurs: kind === 'interval' || Boolean(cause?.recurs),
+    endless: Boolean(cause?.endless),
+    hasTwin: false,
+  };
+}
+
+/** @param {Work} work */
+function lineageOf(work) {
+  const lineage = new Map(work.causes);
+  if (work === work.watch.root) return lineage;
+  const sort = sortOf(work);
+  const seen = lineage.get(sort) ?? 0;
+  return seen || lineage.size < LONGEST_ANCESTRY ? lineage.set(sort, seen + 1) : lineage;
+}
+
+/** @param {Work} work */
+function sortOf({ kind, label, delay }) {
+  return `${kind} ${label} ${delay}`;
 }
 
 /** @param {Work | null | undefined} work */
