@@ -1,8 +1,7 @@
-// How much the recorder slows a page's load. It loads each page in turns with and without the
-// recorder, and compares the medians of the time until the page shows its content. It also gives the
-// processor time of the page's main thread, which a busy machine disturbs less.
+// How much the recorder slows a page's load. Each round loads a page three times in one tab: without
+// the recorder, with it, and without it again as a control, which shows what noise alone comes to.
 //
-//   cargo build && npm ci --prefix tests/debug && node tests/bench/recorder.js [rounds]
+//   cargo build && npm ci --prefix tests/debug && node tests/bench/recorder.js [seconds a page]
 
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -11,21 +10,28 @@ import { DevServer } from '../debug/dev-server.js';
 import { Chromium } from '../support/chromium.js';
 import { BINARY, Machine } from '../support/machine.js';
 import { Site } from '../support/site.js';
+import { median } from './stopwatch.js';
 
-const ROUNDS = Number(process.argv[2] ?? 60);
-const WARM_UP = 3;
+const SECONDS = Number(process.argv[2] ?? 38);
+const WARM_UP = 2;
+/** Each side follows each other side equally often, as a load pays for the garbage of the last. */
+const ORDERS = ['012', '120', '201', '102', '021', '210'];
 
-/** Runs in both tabs, so that each does the same but for the recorder. */
-const STOPWATCH = `window.shown = new Promise(resolve => {
-  const observer = new MutationObserver(check);
-  function check() {
-    if (document.readyState !== 'complete' || !document.querySelector('h1')) return;
-    observer.disconnect();
-    resolve(performance.now());
-  }
-  observer.observe(document, { childList: true, subtree: true });
-  addEventListener('load', check);
-})`;
+/** `shown` yields its time once the page is idle, so that no load overlaps the next. */
+const STOPWATCH = `{
+  const idle = requestIdleCallback.bind(window);
+  window.shown = new Promise(resolve => {
+    const observer = new MutationObserver(check);
+    function check() {
+      if (document.readyState !== 'complete' || !document.querySelector('h1')) return;
+      observer.disconnect();
+      const time = performance.now();
+      idle(() => resolve(time));
+    }
+    observer.observe(document, { childList: true, subtree: true });
+    addEventListener('load', check);
+  });
+}`;
 
 /** The newest recorder that `link.rs` has linked. */
 function linkedRecorder() {
@@ -35,51 +41,61 @@ function linkedRecorder() {
   return fs.readFileSync(files.filter(fs.existsSync).sort(byAge)[0], 'utf8');
 }
 
-async function openTab(chromium, scripts) {
-  const { browserContextId } = await chromium.browser.send('Target.createBrowserContext');
-  const target = { url: 'about:blank', browserContextId };
-  const tab = await chromium.attach(
-    (await chromium.browser.send('Target.createTarget', target)).targetId,
-  );
+async function openTab(chromium) {
+  const { targetId } = await chromium.browser.send('Target.createTarget', { url: 'about:blank' });
+  const tab = await chromium.attach(targetId);
   await tab.send('Page.enable');
   await tab.send('Performance.enable', { timeDomain: 'threadTicks' });
   await tab.send('Emulation.setFocusEmulationEnabled', { enabled: true });
-  for (const source of scripts) await tab.send('Page.addScriptToEvaluateOnNewDocument', { source });
   return tab;
 }
 
-/** Chromium counts from the start of each document. */
-async function threadMs(tab) {
-  const { metrics } = await tab.send('Performance.getMetrics');
-  return 1000 * metrics.find(({ name }) => name === 'ThreadTime').value;
-}
-
-async function timeLoad(tab, url) {
+async function timeLoad(tab, url, script) {
+  const source = `${script};${STOPWATCH}`;
+  const added = await tab.send('Page.addScriptToEvaluateOnNewDocument', { source });
   await Promise.all([once(tab, 'Page.loadEventFired'), tab.send('Page.navigate', { url })]);
   const { result } = await tab.send('Runtime.evaluate', {
     expression: 'shown',
     awaitPromise: true,
   });
-  return { load: result.value, processor: await threadMs(tab) };
+  // Chromium counts from the start of each document.
+  const { metrics } = await tab.send('Performance.getMetrics');
+  await tab.send('Page.removeScriptToEvaluateOnNewDocument', added);
+  const thread = 1000 * metrics.find(({ name }) => name === 'ThreadTime').value;
+  return { 'until shown': result.value, 'main thread until idle': thread };
 }
 
-const median = values => values.toSorted((a, b) => a - b)[values.length >> 1];
+/** The median, and the ranks around it that hold the true one 95 times in 100. */
+function medianWithInterval(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const outside = Math.max(0, Math.floor(values.length / 2 - 0.98 * Math.sqrt(values.length)) - 1);
+  return [median(sorted), sorted[outside], sorted.at(-1 - outside)];
+}
 
-async function compare(tabs, name, url) {
-  const times = [[], []];
-  for (let round = -WARM_UP; round < ROUNDS; round++) {
-    for (const side of round % 2 ? [0, 1] : [1, 0]) {
-      const time = await timeLoad(tabs[side], url);
-      if (round >= 0) times[side].push(time);
-    }
+async function compare(tab, recorder, name, url) {
+  const scripts = ['', recorder, ''];
+  const loadRound = async order => {
+    const round = [];
+    for (const side of order) round[side] = await timeLoad(tab, url, scripts[side]);
+    return round;
+  };
+  for (const order of ORDERS.slice(0, WARM_UP)) await loadRound(order);
+  const rounds = [];
+  for (const end = Date.now() + SECONDS * 1000; Date.now() < end;) {
+    rounds.push(await loadRound(ORDERS[rounds.length % ORDERS.length]));
   }
-  console.log(name);
-  for (const measure of ['load', 'processor']) {
-    const [plain, recorded] = times.map(side => median(side.map(time => time[measure])));
-    const share = ((recorded / plain - 1) * 100).toFixed(1);
-    console.log(
-      `  ${measure}: ${plain.toFixed(1)} ms, recorded ${recorded.toFixed(1)} ms (${share}%)`,
-    );
+  console.log(`${name}, ${rounds.length} rounds`);
+  for (const measure of Object.keys(rounds[0][0])) {
+    const times = rounds.map(round => round.map(load => load[measure]));
+    const usual = median(times.flatMap(([plain, , control]) => [plain, control]));
+    const share = differences => {
+      const [added, ...interval] = medianWithInterval(differences);
+      const percent = ms => ((100 * ms) / usual).toFixed(1);
+      return `${added.toFixed(1)} ms, ${percent(added)}% (${interval.map(percent).join(' to ')})`;
+    };
+    const recorded = share(times.map(([plain, withIt, control]) => withIt - (plain + control) / 2));
+    const noise = share(times.map(([plain, , control]) => control - plain));
+    console.log(`  ${measure}: ${usual.toFixed(1)} ms; recorder ${recorded}; control ${noise}`);
   }
 }
 
@@ -107,12 +123,11 @@ const site = await new Site().start();
 const chromium = new Chromium(machine);
 try {
   const recorder = linkedRecorder();
-  console.log(`the recorder is ${recorder.length} bytes; medians of ${ROUNDS} loads`);
-  const tabs = [
-    await openTab(chromium, [STOPWATCH]),
-    await openTab(chromium, [recorder, STOPWATCH]),
-  ];
-  for (const [name, url] of Object.entries(servePages(site))) await compare(tabs, name, url);
+  console.log(`the recorder is ${recorder.length} bytes; medians, with 95% intervals in brackets`);
+  const tab = await openTab(chromium);
+  for (const [name, url] of Object.entries(servePages(site))) {
+    await compare(tab, recorder, name, url);
+  }
   for (const [name, app] of [
     ['React on Vite', 'react'],
     ['Next.js', 'next'],
@@ -120,7 +135,7 @@ try {
     const server = new DevServer(app);
     try {
       await server.start(site.url(''));
-      await compare(tabs, name, server.url);
+      await compare(tab, recorder, name, server.url);
     } finally {
       await server.remove();
     }
