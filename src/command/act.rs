@@ -229,7 +229,7 @@ pub const SPECS: &[Spec] = &[
 
 /// Goes to the engine's `prepareAction` as it is.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 pub enum Command {
     Click {
         target: Target,

@@ -20,8 +20,8 @@ fn filled(step: &str, value: &str) -> Result<Value> {
 
 #[test]
 fn values_stay_data() {
-    let (text, url) = ("/act/entries/0/text", "/navigate/open/url");
-    let (target, script) = ("/act/target", "/script/eval/script");
+    let (text, url) = ("/act/fill/entries/0/text", "/navigate/open/url");
+    let (target, script) = ("/act/click/target", "/script/eval/script");
     for (step, value, pointer, expected) in [
         ("fill {selectors.box} {x}", "--submit", text, json!("--submit")),
         (

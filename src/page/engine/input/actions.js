@@ -56,10 +56,12 @@ const VERBS = {
 /**
  * Throws `NotReady` while the target may yet become ready.
  * @param {Call} call
- * @param {Action} action
+ * @param {Record<string, object>} request One entry: the kind of action, and its arguments.
  * @returns {Promise<PreparedAction>}
  */
-export async function prepareAction(call, action) {
+export async function prepareAction(call, request) {
+  const [[kind, details]] = Object.entries(request);
+  const action = /** @type {Action} */ ({ kind, ...details });
   catchUp();
   const verb = /** @type {Verb<Action['kind']>} */ (VERBS[action.kind]);
   const { perform, ...prepared } = await verb(call, action);
