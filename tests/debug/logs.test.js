@@ -171,7 +171,7 @@ onEveryHost(
         response.end();
       });
       await host.open('<p>Page');
-      const lines = host.name === 'chromium' ? 100_000 : 3000;
+      const lines = 100_000;
       const bytes = await host.json(
         'eval',
         '--timeout',
