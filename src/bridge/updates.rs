@@ -16,6 +16,8 @@ use crate::sync::lock;
 const UPDATE_TIME: Duration = Duration::from_secs(10);
 /// How long a server gets to notice an edit. An edit that is none of its business costs this once.
 const NOTICE_TIME: Duration = Duration::from_millis(1500);
+/// The same for a server that may be building for that long before it says so.
+const SILENT_BUILD_TIME: Duration = Duration::from_secs(6);
 const NOTICE_CHECK: Duration = Duration::from_millis(10);
 const FOLLOW_SLICE_MS: u64 = 250;
 /// A new file matters only once an older one has been edited to use it.
@@ -46,13 +48,20 @@ struct Server {
     updating: bool,
     /// An update has finished since the last time that anybody asked.
     updated: bool,
-    /// Since the server last spoke of a change, or else since the load.
-    silent_ms: f64,
+    /// It has taken in the edits that are older than this, as it has those before the load.
+    noticed_ms_ago: f64,
+    builds_silently: bool,
     /// The names of the files that the page has loaded, where the server serves them one by one.
     modules: Option<Vec<String>>,
     error: Option<BuildError>,
     /// The framework could not apply the last update.
     stuck: bool,
+}
+
+impl Server {
+    fn unfinished(&self) -> String {
+        format!("{} has not finished a hot update", self.name)
+    }
 }
 
 impl Context<'_> {
@@ -66,19 +75,35 @@ impl Context<'_> {
 }
 
 /// Lets a pending update finish. Returns what has gone wrong since the last command.
-pub fn catch_up(page: &Page) -> Result<Option<String>> {
+fn catch_up(page: &Page) -> Result<Option<String>> {
+    Ok(follow_briefly(page)?.and_then(|server| match server.updating {
+        true => Some(server.unfinished()),
+        false => untold_news(page, &server),
+    }))
+}
+
+/// The same for a verdict, which has the bad news itself and must not be about the old code.
+pub fn finish(page: &Page) -> Result<()> {
+    let Some(server) = follow_briefly(page)? else { return Ok(()) };
+    if server.updating {
+        return Err(Error::new(Code::Timeout, server.unfinished(), "try again"));
+    }
+    untold_news(page, &server);
+    Ok(())
+}
+
+fn follow_briefly(page: &Page) -> Result<Option<Server>> {
     let known = known_document(page);
     if known.is_some() && known == lock(&page.tab.updates).plain_document {
         return Ok(None);
     }
-    let deadline = page.context.wait_deadline().within(UPDATE_TIME);
-    let Some(server) = follow(page, &deadline)? else { return Ok(None) };
-    if server.updating {
-        return Ok(Some(format!("{} has not finished a hot update", server.name)));
-    }
-    let news = bad_news(page, &server);
+    follow(page, &page.context.wait_deadline().within(UPDATE_TIME))
+}
+
+fn untold_news(page: &Page, server: &Server) -> Option<String> {
+    let news = bad_news(page, server);
     let told = std::mem::replace(&mut lock(&page.tab.updates).told, news.clone());
-    Ok(news.filter(|news| told.as_ref() != Some(news)))
+    news.filter(|news| told.as_ref() != Some(news))
 }
 
 /// Waits for a hot update that no command has seen yet, whether it is still to come or over.
@@ -138,8 +163,9 @@ fn follow(page: &Page, deadline: &Deadline) -> Result<Option<Server>> {
         updated |= server.updated;
         let edited = *edited.get_or_insert_with(|| last_edit(page, &server));
         // Spans of time are compared, since the page may be on another machine's clock.
+        let patience = if server.builds_silently { SILENT_BUILD_TIME } else { NOTICE_TIME };
         let is_unheard =
-            |age: Duration| age < NOTICE_TIME && age.as_secs_f64() * 1e3 < server.silent_ms;
+            |age: Duration| age < patience && age.as_secs_f64() * 1e3 < server.noticed_ms_ago;
         let awaits_notice = server.connected && edited.is_some_and(|at| is_unheard(asked - at));
         if !(server.updating || awaits_notice) || deadline.has_passed() {
             return Ok(Some(Server { updated, ..server }));

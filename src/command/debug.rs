@@ -302,6 +302,9 @@ pub struct Verdict {
     pub build_error: Option<BuildError>,
     /// The framework could not apply the last hot update.
     pub needs_reload: bool,
+    /// There is nothing to judge without that reload.
+    #[serde(default, skip_serializing)]
+    pub reloads_first: bool,
     pub lost_server: bool,
     #[serde(flatten)]
     pub faults: Faults,

@@ -10,25 +10,53 @@ import { until } from '../support/wait.js';
 
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 
+/** `packages` is the folder whose `node_modules` hold the program. */
+const VITE = {
+  packages: HERE,
+  program: 'vite/bin/vite.js',
+  command: 'dev',
+  flags: ['--strictPort', '--host'],
+};
+const NEXT = { ...VITE, app: 'next', program: 'next/dist/bin/next', flags: ['--hostname'] };
+const WEBPACK = {
+  app: 'webpack',
+  packages: path.join(HERE, '../webpack'),
+  program: 'webpack/bin/webpack.js',
+  command: 'serve',
+  flags: ['--host'],
+};
+const SERVERS = {
+  react: { ...VITE, app: 'react' },
+  'react 18': { ...VITE, app: 'react', env: { REACT_HOME: `${WEBPACK.packages}/node_modules` } },
+  vue: { ...VITE, app: 'vue' },
+  svelte: { ...VITE, app: 'svelte' },
+  next: NEXT,
+  'next --webpack': { ...NEXT, flags: ['--webpack', ...NEXT.flags] },
+  webpack: WEBPACK,
+  'webpack with eval': { ...WEBPACK, flags: ['--devtool', 'eval-source-map', ...WEBPACK.flags] },
+};
+
 export class DevServer {
+  #kind;
   #process;
   #output = '';
 
-  /** Copies `apps/<app>` to a folder beside it, from where the frameworks can be resolved. */
-  constructor(app) {
-    this.app = app;
-    this.project = fs.mkdtempSync(path.join(HERE, 'scratch-'));
+  /** Copies its app from `apps` to a folder from where the frameworks can be resolved. */
+  constructor(name) {
+    this.#kind = SERVERS[name];
+    this.app = this.#kind.app;
+    this.project = fs.mkdtempSync(path.join(this.#kind.packages, 'scratch-'));
     // Below the workspace's root, as in a monorepo.
     this.root = path.join(this.project, 'web');
-    fs.cpSync(path.join(HERE, 'apps', app), this.root, { recursive: true });
+    fs.cpSync(path.join(HERE, 'apps', this.app), this.root, { recursive: true });
   }
 
-  /** `apiUrl` gets the app's requests for /api. `command` is Vite's: `dev`, or `preview`. */
-  async start(apiUrl, command = 'dev') {
+  /** `apiUrl` gets the app's requests for /api. `command` may be Vite's `preview`. */
+  async start(apiUrl, command = this.#kind.command) {
     const port = await freePort();
-    const args = this.app === 'next' ? ['--hostname'] : ['--strictPort', '--host'];
-    this.#process = this.#spawn([command, ...args, '127.0.0.1', '--port', port], {
+    this.#process = this.#spawn([command, ...this.#kind.flags, '127.0.0.1', '--port', port], {
       API_URL: apiUrl,
+      ...this.#kind.env,
     });
     this.url = `http://127.0.0.1:${port}/`;
     await until(
@@ -50,8 +78,8 @@ export class DevServer {
   }
 
   #spawn(args, env) {
-    const program = this.app === 'next' ? 'next/dist/bin/next' : 'vite/bin/vite.js';
-    const child = spawn(process.execPath, [path.join(HERE, 'node_modules', program), ...args], {
+    const program = path.join(this.#kind.packages, 'node_modules', this.#kind.program);
+    const child = spawn(process.execPath, [program, ...args], {
       cwd: this.root,
       env: { PATH: process.env.PATH, HOME: this.project, NEXT_TELEMETRY_DISABLED: '1', ...env },
       detached: true,

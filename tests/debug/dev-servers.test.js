@@ -7,15 +7,19 @@ import { until } from '../support/wait.js';
 import { DevServer } from './dev-server.js';
 
 const HEADING = `'Your orders'`;
-const APPS = {
-  react: { app: 'src/App.jsx', button: 'src/Button.jsx' },
-  vue: { app: 'src/App.vue', button: 'src/Button.vue' },
-  svelte: { app: 'src/App.svelte', button: 'src/Button.svelte' },
-  next: { app: 'app/App.jsx', button: 'app/Button.jsx' },
+/** Hosts differ only in how early the recorder comes, so not every server runs on each. */
+const SERVERS = {
+  cursor: ['react', 'vue', 'svelte', 'next', 'next --webpack', 'webpack'],
+  'cursor-no-cdp': ['react', 'webpack with eval'],
+  chromium: ['react 18'],
 };
 
 function declare(host, name) {
-  const { app, button } = APPS[name];
+  const isNext = name.startsWith('next');
+  const extension = ['vue', 'svelte'].includes(name) ? name : 'jsx';
+  const [app, button] = ['App', 'Button'].map(
+    file => `${isNext ? 'app' : 'src'}/${file}.${extension}`,
+  );
   let server, shell;
   const failure = async (...args) => {
     const { code, stdout } = await shell.run('verify', ...args);
@@ -47,7 +51,11 @@ function declare(host, name) {
     const chain = await shell.ok('source', 'Save');
     const [own, use] = [server.lineOf(button, '<button'), server.lineOf(app, '>Save<')];
     includes(chain, `<button> web/${button}:${own}\n<Button> web/${app}:${use}\n`);
-    if (name === 'next')
+    if (name === 'react 18') {
+      const fields = `Object.values(document.querySelector('button')).flatMap(Object.keys)`;
+      assert.ok((await shell.eval(fields)).includes('_debugSource'));
+    }
+    if (isNext)
       includes(chain, `<App> web/app/page.jsx:${server.lineOf('app/page.jsx', '<App')}\n`);
   });
 
@@ -56,7 +64,7 @@ function declare(host, name) {
       server.edit(app, HEADING, `'${text}'`);
       includes(await shell.ok('snapshot'), `heading "${text}"`);
     }
-    if (name !== 'next') return;
+    if (!isNext) return;
     server.edit('app/page.jsx', 'From the server', 'Edited on the server');
     includes(await shell.ok('snapshot'), 'Edited on the server');
   });
@@ -86,7 +94,7 @@ function declare(host, name) {
       new RegExp(`^console error: .*reading 'title'.* at .*web/${app}:${line}\\b`, 'm'),
     );
     // Next.js draws an error page.
-    if (name !== 'next') includes(verdict, '\nthe page is blank\n');
+    if (!isNext) includes(verdict, '\nthe page is blank\n');
     server.edit(app);
     await shell.ok('verify', '--text', 'Your orders');
   });
@@ -122,8 +130,7 @@ function declare(host, name) {
 onEveryHost(
   'dev servers',
   host => {
-    const names = host.name === 'cursor' ? Object.keys(APPS) : ['react'];
-    for (const name of names) describe(name, () => declare(host, name));
+    for (const name of SERVERS[host.name]) describe(name, () => declare(host, name));
   },
-  { hosts: ['cursor', 'cursor-no-cdp', 'chromium'] },
+  { hosts: Object.keys(SERVERS) },
 );

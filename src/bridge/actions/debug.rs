@@ -131,16 +131,15 @@ fn verify(context: &Context, wanted: &Verification) -> Result<Verdict> {
         if let Some(url) = &wanted.url {
             navigate::open(context, url, navigate::Opening::default())?;
         }
-        // Its news is part of the verdict.
-        updates::catch_up(&page)?;
+        updates::finish(&page)?;
         navigate::await_load(&page, &context.wait_deadline())?;
         let verdict: Verdict = page.call("checkHealth", wanted)?;
-        if !(verdict.blank && verdict.needs_reload) {
+        if !verdict.reloads_first {
             return Ok(verdict);
         }
-        // Vue stays broken after a fix. A blank page has no state to lose.
         context.note("reloaded: the last hot update could not be applied".to_owned());
         navigate::run(context, Reload { hard: false })?;
+        updates::finish(&page)?;
         page.call("checkHealth", wanted)
     };
     let mut verdict = match &wanted.device {

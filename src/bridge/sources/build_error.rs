@@ -5,17 +5,21 @@ use crate::command::debug::BuildError;
 /// Fills in the place from the message where the server gave none.
 pub fn summarise(error: &BuildError) -> BuildError {
     let text = without_colours(&error.message);
+    // The bundler's own stack names only the bundler's files.
+    let text = text.split("\n    at ").next().unwrap_or_default();
     let mentioned = text.split(|c: char| c.is_whitespace() || c == '─').find_map(place);
     let (file, line) = match (&error.file, error.line, mentioned) {
         (Some(file), Some(line), _) => (Some(file.as_str()), Some(line)),
         (.., Some((file, line))) => (Some(file), Some(line)),
         (file, line, None) => (
             file.as_deref().or_else(|| text.lines().map(str::trim).find(|line| is_path(line))),
-            line.or_else(|| bracketed_line(&text)),
+            line.or_else(|| bracketed_line(text)),
         ),
     };
-    let lines = text.lines().map(str::trim).take_while(|line| !line.starts_with("Import trace"));
-    let prose = lines.map(without_leading_place).filter(|line| {
+    let is_appendix = |line: &str| line.starts_with("Import trace") || line == "Caused by:";
+    let lines = text.lines().map(str::trim).take_while(|line| !is_appendix(line));
+    let lines = lines.map(|line| line.trim_start_matches("Error:   x "));
+    let prose = lines.map(without_place).filter(|line| {
         !(line.is_empty()
             || is_code_frame(line)
             || is_path(line)
@@ -41,15 +45,23 @@ fn place(word: &str) -> Option<(&str, u32)> {
     (file.contains('.') && column.parse::<u32>().is_ok()).then_some((file, line.parse().ok()?))
 }
 
-/// Reads the `(5:10)` that Babel puts at the end of its first line.
+/// Reads the `(5:10)` that Babel puts at the end of its message.
 fn bracketed_line(text: &str) -> Option<u32> {
-    let (_, end) = text.lines().next()?.rsplit_once('(')?;
-    end.split_once(':')?.0.parse().ok()
+    text.lines().take_while(|line| !is_code_frame(line)).find_map(|line| {
+        line.strip_suffix(')')?.rsplit_once('(')?.1.split_once(':')?.0.parse().ok()
+    })
 }
 
-fn without_leading_place(line: &str) -> &str {
+fn without_place(line: &str) -> &str {
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
-    if place(first).is_some() { rest } else { line }
+    if place(first).is_some() {
+        return rest;
+    }
+    // Babel's form is `SyntaxError: /app/src/App.jsx: Unexpected token`.
+    match (if first.ends_with("Error:") { rest } else { line }).split_once(": ") {
+        Some((path, message)) if is_path(path) => message,
+        _ => line,
+    }
 }
 
 fn is_path(line: &str) -> bool {
@@ -94,6 +106,12 @@ mod tests {
                 None,
                 "Unexpected token (6:1)",
                 ("/a/B.vue", 6),
+            ),
+            (
+                "./src/App.jsx\nModule build failed (from ./node_modules/babel-loader/lib/index.js):\nSyntaxError: /a/src/App.jsx: Unexpected token (6:23)\n\n> 6 | a +* 2\n    at raise (/a/node_modules/@babel/parser/lib/index.js:369:19)",
+                None,
+                "Unexpected token (6:23)",
+                ("./src/App.jsx", 6),
             ),
             ("/a/C.svelte:5:28 Unexpected token", None, "Unexpected token", ("/a/C.svelte", 5)),
         ] {

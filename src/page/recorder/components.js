@@ -13,13 +13,19 @@ const LONGEST_CHAIN = 60;
 export function componentsOf(element) {
   // Editors and other libraries draw content that the framework does not know, so climb.
   for (let node = /** @type {any} */ (element); node; node = node.parentNode ?? node.host) {
-    const fiberKey = Object.keys(node).find(key => key.startsWith('__reactFiber$'));
-    if (fiberKey) return { framework: 'React', chain: reactChain(node[fiberKey]) };
+    const fiber = fiberOf(node);
+    if (fiber) return { framework: 'React', chain: reactChain(fiber) };
     if (node.__vueParentComponent) return { framework: 'Vue', chain: vueChain(node) };
     if (node.__vue_app__) return { framework: 'Vue', chain: [] };
     if (node.__svelte_meta) return { framework: 'Svelte', chain: svelteChain(node) };
   }
   return '__svelte' in window ? { framework: 'Svelte', chain: [] } : null;
+}
+
+/** @param {any} node */
+export function fiberOf(node) {
+  const key = Object.keys(node).find(key => key.startsWith('__reactFiber$'));
+  return key && node[key];
 }
 
 /**

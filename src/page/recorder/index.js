@@ -5,7 +5,9 @@ import { query, serveQueries } from '../shared/channel.js';
 import { followCloseWatchers, requestClose } from './close-watchers.js';
 import { componentsOf } from './components.js';
 import { clearConsole, readConsole, recordConsole } from './console.js';
-import { devServerState, followDevServer, hotSourceMap } from './dev-server.js';
+import { hotSourceMap } from './dev-server/bundlers.js';
+import { followDevServer, lookForDevServer } from './dev-server/detect.js';
+import { devServerState } from './dev-server/state.js';
 import { interceptDialogs, recordDialogs } from './dialogs.js';
 import { recordFetch } from './fetch.js';
 import { listeningIn, watchListeners } from './listeners.js';
@@ -38,7 +40,8 @@ if (!query(document, 'hello')) {
   recordDialogs();
   recordFetch();
   recordXhr();
-  recordResources(followDevServer());
+  followDevServer();
+  recordResources(lookForDevServer);
   serveQueries({
     hello: () => {
       watchHistory();

@@ -1,7 +1,7 @@
 // Wraps the ways in which a page puts work off, so that the work keeps its cause.
 
 import { Clocks } from './clocks.js';
-import { isDevSocket } from './dev-server.js';
+import { isDevSocket } from './dev-server/detect.js';
 import { apply, now, wrap } from './natives.js';
 import { purposeOf } from './purposes.js';
 import { activeWatch, announce, begin, currentCause, drop, finish, finishWith } from './work.js';

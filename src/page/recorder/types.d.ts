@@ -99,6 +99,14 @@ interface DevServerState {
   updatedAt: number;
   /** When the server last spoke of a change, or 0. */
   heardAt: number;
+  /** The server has taken in the edits up to this time. */
+  noticedAt: number;
+  /** Next.js with webpack says nothing while it compiles the server's code. */
+  buildsSilently?: boolean;
+  /** The page of Next.js is mere markup until React has taken it over. */
+  isStarting?: boolean;
+  /** Updates no longer reach what the page shows. */
+  isCutOff?: boolean;
   error?: BuildError;
 }
 

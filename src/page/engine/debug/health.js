@@ -22,13 +22,17 @@ export async function checkHealth(call, { texts, absentTexts }) {
   const roots = allRoots();
   const faults = faultsSince(documentsIn(roots), since, missed);
   const images = brokenImages(roots);
+  const blank = document.body ? isBlank(document.body, isOverlay) : false;
+  const needsReload = isStuck();
   return {
     url: mask(location.href),
     title: document.title,
     late: isRecordedLate(),
-    blank: document.body ? isBlank(document.body, isOverlay) : false,
+    blank,
     buildError: buildError(),
-    needsReload: isStuck(),
+    needsReload,
+    // A blank page has no state to lose, and one that is cut off says nothing about the code.
+    reloadsFirst: needsReload && (blank || devServer()?.isCutOff === true),
     lostServer: devServer()?.connected === false,
     ...faults,
     failedRequests: faults.failedRequests.filter(({ url }) => !images.includes(url)),

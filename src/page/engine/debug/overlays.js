@@ -1,11 +1,15 @@
 // The error overlays of development servers. They tell of errors that came before we listened.
 
 const WEBPACK = 'webpack-dev-server-client-overlay';
+const REACT_REFRESH = 'react-refresh-overlay';
 const LONGEST_ERROR = 2000;
 
 /** @param {Element} element */
 export function isOverlay(element) {
-  return /^(?:vite-error-overlay|nextjs-portal)$/.test(element.localName) || element.id === WEBPACK;
+  return (
+    /^(?:vite-error-overlay|nextjs-portal)$/.test(element.localName) ||
+    [WEBPACK, REACT_REFRESH].includes(element.id)
+  );
 }
 
 /** @returns {BuildError | null} */
@@ -18,8 +22,9 @@ export function overlayError() {
   // Next.js shows a terminal for build errors only. Its runtime errors reach the console.
   const next = document.querySelector('nextjs-portal')?.shadowRoot;
   const webpack = /** @type {HTMLIFrameElement | null} */ (document.getElementById(WEBPACK));
-  const message =
-    textOf(next, '[data-nextjs-terminal]') || textOf(webpack?.contentDocument, 'body');
+  // That of webpack also lists warnings and runtime errors.
+  const problems = textOf(webpack?.contentDocument, 'body');
+  const message = textOf(next, '[data-nextjs-terminal]') || /^ERROR in ([^]*)/m.exec(problems)?.[1];
   return message ? { message } : null;
 }
 

@@ -25,7 +25,7 @@ export async function loadSourceMap(_call, { url }) {
   // Next.js serves the maps of what has no address: server components, and webpack's modules.
   const replayed = /^(?:about|rsc):\/\/React\/[^/]+\/(.*?)(?:\?\d+)?$/.exec(url)?.[1];
   if (replayed || url.startsWith('webpack-internal:')) {
-    if (devServer()?.name !== 'Next.js') return null;
+    if (devServer()?.name !== 'Next.js') return replayed ? null : evaluatedMap(url);
     const filename = encodeURIComponent(replayed ? decodeURI(replayed) : url);
     const served = await download(`${location.origin}/__nextjs_source-map?filename=${filename}`);
     return served && { url: replayed ?? url, map: served.text };
@@ -41,6 +41,24 @@ export async function loadSourceMap(_call, { url }) {
   const mapUrl = URL.parse(named, url)?.href;
   const map = mapUrl && (await download(mapUrl));
   return map ? { url: mapUrl, map: map.text } : null;
+}
+
+/**
+ * With `eval-source-map`, webpack puts each module's map before its name, in the bundle or in the
+ * latest update that holds the module.
+ * @param {string} url
+ */
+async function evaluatedMap(url) {
+  /** @type {string[]} */
+  const loaded = query(document, 'loadedUrls') ?? [];
+  for (const bundle of loaded.filter(each => /\.js(?:\?|$)/.test(each)).reverse()) {
+    const text = (await download(bundle, 'force-cache'))?.text ?? '';
+    const end = text.indexOf(`\\n//# sourceURL=${url}\\n`);
+    if (end < 0) continue;
+    const map = text.slice(text.lastIndexOf(MAP_COMMENT, end) + MAP_COMMENT.length, end);
+    return { url, map };
+  }
+  return null;
 }
 
 /**

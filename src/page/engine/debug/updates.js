@@ -13,19 +13,24 @@ const QUIET_MS = 60;
 const LONGEST_UPDATE_MS = 30_000;
 /** A dev server's client has connected by this time after the load. */
 const CONNECT_MS = 500;
+/** And React has taken the page over by this time, if it ever does. */
+const START_MS = 5000;
 
 /** The `heardAt` of the last update that has been waited out. */
 let finished = 0;
 let fetchedAt = 0;
+/** The `noticedAt` of the last update that the bridge has been told of. */
+let reported = 0;
 
 /** @returns {DevServerState | null | undefined} */
 export function devServer() {
   return query(document, 'devServerState');
 }
 
-/** @returns {boolean} Whether the framework has said that it cannot apply the last update. */
+/** @returns {boolean} Whether the framework has failed to apply the last update. */
 export function isStuck() {
-  const since = devServer()?.updatedAt;
+  const { updatedAt: since, isCutOff } = devServer() ?? {};
+  if (isCutOff) return true;
   /** @type {ConsoleRecord[]} */
   const records = since ? query(document, 'readConsole', { since }).records : [];
   return records.some(({ text }) => /^\[HMR\].*(?:full reload|reload required)/i.test(text));
@@ -46,27 +51,32 @@ export async function followUpdate(call, { waitMs }) {
   for (;;) {
     const server = devServer();
     if (!server) return { isFinal: hasLoaded(CONNECT_MS) };
-    const before = finished;
     const updating = await isUpdating(server);
     if (!updating || performance.now() >= end) {
-      const { name, connected, heardAt } = server;
-      const modules = name === 'Vite' ? loadedFileNames() : null;
-      const [updated, error] = [finished !== before, buildError()];
-      const silentMs = performance.now() - heardAt;
-      const facts = {
-        name,
-        connected,
-        updating,
-        updated,
-        silentMs,
-        modules,
-        error,
-        stuck: isStuck(),
-      };
-      return { isFinal: true, server: facts };
+      return { isFinal: true, server: report(server, updating) };
     }
     await call.pause(POLL_MS);
   }
+}
+
+/**
+ * @param {DevServerState} server
+ * @param {boolean} updating
+ */
+function report({ name, connected, noticedAt, buildsSilently = false }, updating) {
+  const updated = !updating && noticedAt !== reported;
+  if (updated) reported = noticedAt;
+  return {
+    name,
+    connected,
+    updating,
+    updated,
+    buildsSilently,
+    noticedMsAgo: performance.now() - noticedAt,
+    modules: name === 'Vite' ? loadedFileNames() : null,
+    error: buildError(),
+    stuck: isStuck(),
+  };
 }
 
 /** @param {number} msAgo */
@@ -80,8 +90,9 @@ function hasLoaded(msAgo) {
 }
 
 /** @param {DevServerState} server */
-async function isUpdating({ updating, heardAt }) {
-  if (updating && performance.now() - heardAt < LONGEST_UPDATE_MS) return true;
+async function isUpdating({ updating, isStarting, heardAt }) {
+  const isBusy = updating || (isStarting && !hasLoaded(START_MS));
+  if (isBusy && performance.now() - heardAt < LONGEST_UPDATE_MS) return true;
   if (heardAt === finished) return false;
   await nextTask();
   // webpack fetches an update with a script element, and removes that once it has run.

@@ -47,7 +47,7 @@ export function loadingIndicator(root) {
 
 /**
  * @param {Element | ShadowRoot | null} root
- * @param {(element: Element) => boolean} [isForeign] For shadow hosts that are not the app's own.
+ * @param {(element: Element) => boolean} [isForeign] For shadow hosts and frames that are not the app's own.
  * @returns {boolean} Whether `root` shows nothing, or only that it is loading.
  */
 export function isBlank(root, isForeign) {
@@ -55,7 +55,8 @@ export function isBlank(root, isForeign) {
   for (const text of shownTexts(root)) if (!BUSY_TEXT.test(text)) return false;
   for (const element of root.querySelectorAll('*')) {
     const { shadowRoot } = element;
-    if (shadowRoot && !isForeign?.(element) && !isBlank(shadowRoot, isForeign)) return false;
+    if (isForeign?.(element)) continue;
+    if (shadowRoot && !isBlank(shadowRoot, isForeign)) return false;
     if (element.matches(CONTENT) && isShown(element) && !element.closest(BUSY)) {
       if (element.getBoundingClientRect().height > 1) return false;
     }

@@ -1,0 +1,3 @@
+export default function Button({ onClick, children }) {
+  return <button onClick={onClick}>{children}</button>;
+}
