@@ -51,6 +51,14 @@ const SHAPES = {
     '- link "2" [ref=N]: / 9',
     '- clickable "»" [ref=N]',
   ],
+  'numbers that a name is part of': [
+    `<a href="#a" aria-label="Install">1.2. Install</a>
+     <div style="cursor:pointer" aria-label="0"><p>2014<p>1,0<p>0.5</div>`,
+    '- link "Install" [ref=N]: 1.2.',
+    '- clickable "0" [ref=N]: 2014',
+    '  - text: 1,0',
+    '  - text: 0.5',
+  ],
   'text from style sheets': [
     `<style>@layer ui { .new { &::after { content: " (new)" } } } @media all { p :before { content: attr(title) } }</style>
      <p class="new">Lamp<p><b title="From ">Oslo</b><p><button class="new">Buy</button>`,

@@ -12,6 +12,10 @@ function nodeProperty(name) {
   return node => get.call(node);
 }
 
+// Looking these up on the global `Node` for every node is a measurable part of a walk.
+const ELEMENT_NODE = Node.ELEMENT_NODE;
+export const TEXT_NODE = Node.TEXT_NODE;
+
 export const parentOf = nodeProperty('parentNode');
 export const firstChildOf = nodeProperty('firstChild');
 export const nextSiblingOf = nodeProperty('nextSibling');
@@ -21,7 +25,7 @@ export const nextSiblingOf = nodeProperty('nextSibling');
  * @returns {node is Element}
  */
 export function isElement(node) {
-  return node?.nodeType === Node.ELEMENT_NODE;
+  return node?.nodeType === ELEMENT_NODE;
 }
 
 /**
@@ -136,4 +140,14 @@ export function allRoots(root = document) {
     }
   }
   return roots;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element[]} What it is drawn inside, from its parent outwards, through frames.
+ */
+export function ancestorsOf(element) {
+  const ancestors = [];
+  for (let outer = pageParent(element); outer; outer = pageParent(outer)) ancestors.push(outer);
+  return ancestors;
 }

@@ -1,8 +1,8 @@
 // What kind of thing an element is, as far as a mouse and a keyboard care.
 
-import { allRoots, flatClosest, isTag } from '../dom.js';
+import { allRoots, ancestorsOf, flatClosest, isTag } from '../dom.js';
 import { CONTROL_ROLES, roleOf } from '../see/roles.js';
-import { ancestorsOf, isEditorInput } from '../see/visibility.js';
+import { isEditorInput } from '../see/visibility.js';
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextControl */
 

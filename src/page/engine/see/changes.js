@@ -3,11 +3,12 @@
 import { focusedElement } from '../dom.js';
 import { compare, remember, toChanges } from './compare.js';
 import { FarBlocks } from './far-blocks.js';
+import { followAction } from './following.js';
 import { bareLine } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { PassingMessages } from './passing.js';
-import { followAction, hasIssuedRef } from './refs.js';
+import { hasIssuedRef } from './refs.js';
 import { isTick, stopWatchingTickers, watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
 

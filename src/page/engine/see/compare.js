@@ -1,10 +1,9 @@
 // What differs between two outlines, told as the lines that appeared, changed, moved or went.
 
-import { MASK } from './describe.js';
 import { align } from './diff.js';
 import { bareLine, lineOf, sightingOf } from './lines.js';
 import { hasIssuedRef, isRecycled } from './refs.js';
-import { isSecretField } from './secrets.js';
+import { MASK, isSecretField } from './secrets.js';
 import { valueOf } from './states.js';
 
 /** @typedef {import('./items.js').Item} Item */

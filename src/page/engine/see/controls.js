@@ -2,7 +2,6 @@
 
 import { isTag } from '../dom.js';
 import { hintOf } from './clickables.js';
-import { shownValue } from './describe.js';
 import {
   Item,
   adopt,
@@ -15,9 +14,9 @@ import {
   withoutEcho,
 } from './items.js';
 import { nameOf } from './names.js';
-import { FIELD_ROLES, setOf } from './roles.js';
-import { statesOf, validationMessage } from './states.js';
-import { squeeze } from './strings.js';
+import { FIELD_ROLES } from './roles.js';
+import { shownValue, statesOf, validationMessage } from './states.js';
+import { setOf, squeeze } from './strings.js';
 import { isVisible } from './visibility.js';
 
 /** @typedef {import('./walk.js').Box} Box */

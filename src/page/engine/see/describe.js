@@ -1,13 +1,10 @@
 // One element as one line, as snapshots and messages show it.
 
 import { inOnePass } from './pass.js';
-import { refOf, sight } from './refs.js';
-import { isSecretField } from './secrets.js';
-import { statesOf, valueOf } from './states.js';
+import { refOf } from './refs.js';
+import { statesOf } from './states.js';
 import { clip } from './strings.js';
-
-/** Says that a secret field is filled, and not with how much. */
-export const MASK = '••••';
+import { sight } from './subjects.js';
 
 /**
  * @param {Element} element
@@ -24,15 +21,4 @@ export function describe(element) {
       ref: refOf({ element, role, name }),
     };
   });
-}
-
-/**
- * @param {Element} element
- * @param {string} role
- * @returns {string} Its value, masked if that is a secret.
- */
-export function shownValue(element, role) {
-  const isSecret = isSecretField(element);
-  const value = valueOf(element, role);
-  return isSecret && value ? MASK : value;
 }

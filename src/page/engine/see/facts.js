@@ -1,16 +1,13 @@
-// The `get` and `inspect` methods: one fact about an element, and a summary of the page.
+// The `get` method: one fact about an element.
 
-import { allRoots, frameDocument, isTag, ownerFrame } from '../dom.js';
+import { frameDocument, isTag, ownerFrame } from '../dom.js';
 import { NotReady, PageError } from '../errors.js';
-import { addressOf, pageHeader } from './addresses.js';
 import { describe } from './describe.js';
-import { listedLine } from './lines.js';
-import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { CHECKABLE_ROLES, FIELD_ROLES, roleOf } from './roles.js';
 import { isSecretField } from './secrets.js';
 import { checkedState, isDisabled, valueOf } from './states.js';
-import { clip, squeeze } from './strings.js';
+import { squeeze } from './strings.js';
 import { resolveAll, resolveTarget } from './targets.js';
 import { visibleText } from './text.js';
 import { isShown } from './visibility.js';
@@ -19,8 +16,6 @@ const USUAL_STYLES = [
   'display position width height margin padding color background-color border border-radius',
   'font-family font-size font-weight line-height opacity visibility overflow z-index cursor',
 ];
-const MOST_LISTED = 20;
-const LONGEST_TEXT = 600;
 
 /** @type {Record<string, (element: Element, names: string[]) => unknown>} */
 const FACTS = {
@@ -155,63 +150,4 @@ function stylesOf(element, names) {
       return [name, style.getPropertyValue(name)];
     }),
   );
-}
-
-export function inspect() {
-  return inOnePass(() => {
-    const items = new Outline().of(document.documentElement);
-    const roots = allRoots();
-    const count = (/** @type {string} */ selector) =>
-      roots.reduce((sum, root) => sum + root.querySelectorAll(selector).length, 0);
-    const headings = items.filter(({ role }) => role === 'heading');
-    const links = items.filter(({ role }) => role === 'link');
-    const inputs = items.filter(({ role }) => FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role));
-    const buttons = items.filter(({ role }) => role === 'button');
-    /** @param {import('./items.js').Item[]} some */
-    const first = some => some.slice(0, MOST_LISTED).map(listedLine);
-    return {
-      ...pageHeader(),
-      meta: metaOf(document),
-      counts: {
-        elements: count('*'),
-        headings: headings.length,
-        links: links.length,
-        buttons: buttons.length,
-        inputs: inputs.length,
-        forms: count('form'),
-        images: count('img'),
-        frames: count('iframe, frame'),
-      },
-      headings: first(headings),
-      links: first(links),
-      inputs: first(inputs),
-      text: clip(
-        squeeze(visibleText(document.querySelector('main') ?? undefined) || visibleText()),
-        LONGEST_TEXT,
-      ),
-    };
-  });
-}
-
-/**
- * @param {Document} page
- * @returns {Record<string, string | undefined>}
- */
-function metaOf(page) {
-  const content = (/** @type {string} */ name) =>
-    page
-      .querySelector(`meta[name="${name}" i], meta[property="${name}"]`)
-      ?.getAttribute('content') || undefined;
-  const canonical = page.querySelector('link[rel=canonical]');
-  return {
-    language: page.documentElement?.lang || undefined,
-    description: content('description'),
-    canonical: canonical ? addressOf(canonical) : undefined,
-    robots: content('robots'),
-    'og:title': content('og:title'),
-    'og:image': content('og:image'),
-    viewport: `${innerWidth}x${innerHeight}`,
-    scrolled: `${Math.round(scrollY)} of ${page.documentElement?.scrollHeight ?? 0}`,
-    state: page.readyState,
-  };
 }

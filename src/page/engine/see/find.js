@@ -4,9 +4,10 @@ import { flatClosest } from '../dom.js';
 import { lineOf, listedLine } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
-import { refOf, sight } from './refs.js';
+import { refOf } from './refs.js';
 import { canonicalRole } from './roles.js';
 import { fold } from './strings.js';
+import { sight } from './subjects.js';
 import { findText } from './text.js';
 
 /** @typedef {import('./items.js').Item} Item */

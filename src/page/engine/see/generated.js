@@ -22,11 +22,12 @@ export function generatedText(element, pseudo) {
   if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible')
     return '';
   let text = '';
+  let isApart = style.display !== 'inline';
   for (const [token] of content.matchAll(TOKENS)) {
-    if (token === '/') text = '';
+    if (token === '/') [text, isApart] = ['', true];
     else if (token.startsWith('"')) text += unescaped(token.slice(1, -1));
   }
-  return text && style.display !== 'inline' ? ` ${text} ` : text;
+  return text && isApart ? ` ${text} ` : text;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The nodes of an outline, and the rules that fold a subtree of them into as few lines as will do.
 
 import { CELL_ROLES } from './roles.js';
-import { holds, isSeparator } from './strings.js';
+import { holds, isSeparator, isWholeWords } from './strings.js';
 
 /** A cell or a clickable card with more than this in it is laid out as lines of its own. */
 const MOST_FOLDED_ITEMS = 8;
@@ -59,11 +59,25 @@ export function withoutEcho(items, said) {
     if (item.operable || item.detail) return item;
     const text = item.name || item.value;
     // Of "1.2. Install" in a link named "Install", only the number is new.
-    const rest = item.role === 'text' && text.includes(said) ? text.replace(said, '').trim() : '';
+    const rest = item.role === 'text' ? besides(text, said) : '';
     if (rest && !/\p{L}/u.test(rest)) item.value = rest;
     if (text && !holds(said, text)) return item;
     return withoutEcho(item.children, said);
   });
+}
+
+/**
+ * @param {string} text
+ * @param {string} part
+ * @returns {string} What stands before or after that part, unless it would cut a number in two.
+ */
+function besides(text, part) {
+  const at = text.indexOf(part);
+  if (at < 0 || !isWholeWords(text, at, at + part.length)) return '';
+  const [before, after] = [text.slice(0, at), text.slice(at + part.length)];
+  return (/\d/.test(part) && /\d[.,:]$/.test(before)) || /^[.,:]\d/.test(after)
+    ? ''
+    : (before + after).trim();
 }
 
 /**

@@ -2,7 +2,8 @@
 
 import { frameKey } from '../frames/keys.js';
 import { addressOf } from './addresses.js';
-import { refOf, sight } from './refs.js';
+import { refOf } from './refs.js';
+import { sight } from './subjects.js';
 
 /** @typedef {import('./items.js').Item} Item */
 
@@ -29,7 +30,7 @@ export function listedLine(item) {
 
 /**
  * @param {Item} item
- * @returns {import('./refs.js').Sighting} Only a control's line has its true role and name.
+ * @returns {import('./subjects.js').Sighting} Only a control's line has its true role and name.
  */
 export function sightingOf(item) {
   return item.isControl ? item : sight(item.element);

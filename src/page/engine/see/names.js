@@ -1,13 +1,14 @@
 // Accessible names, worked out as Chromium does where it and the specification differ.
 
-import { firstChildOf, isElement, isTag, nextSiblingOf } from '../dom.js';
+import { TEXT_NODE, firstChildOf, isElement, isTag, nextSiblingOf } from '../dom.js';
 import { generatedText } from './generated.js';
 import { labelledBy, labelsOf } from './labels.js';
 import { inOnePass, oncePerPass } from './pass.js';
-import { CELL_ROLES, CHECKABLE_ROLES, FIELD_ROLES, roleOf, setOf } from './roles.js';
+import { CELL_ROLES, CHECKABLE_ROLES, FIELD_ROLES, roleOf } from './roles.js';
 import { isSecretField } from './secrets.js';
 import { valueOf } from './states.js';
-import { squeeze } from './strings.js';
+import { setOf, squeeze } from './strings.js';
+import { isMuted } from './visibility.js';
 
 /** A name stops growing after this many nodes, so that nested controls cost no more than flat. */
 const MOST_NODES = 400;
@@ -99,13 +100,16 @@ function referencedText(label, naming) {
  */
 function nativeName(element, naming) {
   const tag = element.localName;
+  if ((tag === 'img' || tag === 'svg') && element.hasAttribute('role') && !roleOf(element))
+    return null;
   if (tag === 'img' || tag === 'area') return element.getAttribute('alt');
   if (tag === 'option' || tag === 'optgroup') return element.getAttribute('label');
   if (tag === 'input') return buttonCaption(/** @type {HTMLInputElement} */ (element));
-  const captionTag = CAPTION_TAGS.get(tag);
+  const isVector = (tag === 'a' || tag === 'g') && 'ownerSVGElement' in element;
+  const captionTag = isVector ? 'title' : CAPTION_TAGS.get(tag);
   const caption = captionTag && element.querySelector(`:scope > ${captionTag}`);
   if (!caption) return null;
-  return tag === 'svg' ? caption.textContent : contentOf(caption, naming);
+  return captionTag === 'title' ? caption.textContent : contentOf(caption, naming);
 }
 
 /** @param {HTMLInputElement} input */
@@ -144,12 +148,12 @@ function lastResort(element) {
  */
 function textOf(element, naming) {
   const tag = element.localName;
-  if (element === naming.subject || /^(script|style|noscript|template|title|desc)$/.test(tag))
+  if (element === naming.subject || /^(script|style|noscript|template|title|desc|rt)$/.test(tag))
     return '';
   const { display, visibility } = getComputedStyle(element);
-  if (!naming.withHidden && (display === 'none' || element.ariaHidden === 'true')) return '';
+  if (!naming.withHidden && (display === 'none' || isMuted(element))) return '';
   if (tag === 'br') return ' ';
-  const gap = display === 'inline' ? '' : ' ';
+  const gap = display === 'inline' && tag !== 'canvas' ? '' : ' ';
   if (visibility !== 'visible' && !naming.withHidden) {
     return gap + childrenText(element, naming, false) + gap;
   }
@@ -202,9 +206,13 @@ function childrenText(element, naming, showsText) {
   const add = node => {
     if (naming.nodesLeft-- <= 0) return;
     if (isElement(node)) text += textOf(node, naming);
-    else if (showsText && node.nodeType === Node.TEXT_NODE)
+    else if (showsText && node.nodeType === TEXT_NODE)
       text += inCase(node.nodeValue ?? '', element);
   };
+  if (isTag(element, 'details') && !element.open) {
+    element.querySelectorAll(':scope > summary').forEach(add);
+    return text;
+  }
   const slotted = isTag(element, 'slot') ? element.assignedNodes() : [];
   slotted.forEach(add);
   let node = slotted.length ? null : firstChildOf(element.shadowRoot ?? element);

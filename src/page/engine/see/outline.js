@@ -10,7 +10,6 @@ import {
   controlItem,
   groupItem,
 } from './controls.js';
-import { shownValue } from './describe.js';
 import { generatedText, hasGeneratedText } from './generated.js';
 import { hasLegibleTwin } from './ink.js';
 import {
@@ -26,8 +25,9 @@ import {
   withoutEcho,
 } from './items.js';
 import { nameOf } from './names.js';
-import { CELL_ROLES, CONTROL_ROLES, roleOf, setOf } from './roles.js';
-import { isSeparator, squeeze, withoutIcons } from './strings.js';
+import { CELL_ROLES, CONTROL_ROLES, roleOf } from './roles.js';
+import { shownValue } from './states.js';
+import { isSeparator, setOf, squeeze, withoutIcons } from './strings.js';
 import { isMuted, isStyledInput, isVisible } from './visibility.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
 

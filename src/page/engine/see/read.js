@@ -2,10 +2,9 @@
 
 import { isTag } from '../dom.js';
 import { addressOf, pageHeader } from './addresses.js';
-import { shownValue } from './describe.js';
 import { inOnePass } from './pass.js';
 import { CELL_ROLES, FIELD_ROLES, roleOf } from './roles.js';
-import { checkedState, headingLevel } from './states.js';
+import { checkedState, headingLevel, shownValue } from './states.js';
 import { squeeze } from './strings.js';
 import { resolveTarget } from './targets.js';
 import { visibleText } from './text.js';

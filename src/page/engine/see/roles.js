@@ -1,11 +1,7 @@
 // An element's ARIA role, given or implied, and the classes of roles that the engine tells apart.
 
 import { flatClosest, flatParent, isTag } from '../dom.js';
-
-/** @param {string} words */
-export function setOf(words) {
-  return new Set(words.split(' '));
-}
+import { setOf } from './strings.js';
 
 /** Roles that hold a value which a person enters or picks. */
 export const FIELD_ROLES = setOf('textbox searchbox combobox listbox slider spinbutton');

@@ -2,6 +2,9 @@
 
 import { isTag } from '../dom.js';
 
+/** Says that a secret field is filled, and not with how much. */
+export const MASK = '••••';
+
 /** @type {WeakSet<Element>} A "show password" button changes a field's type, but not its secret. */
 const known = new WeakSet();
 /** @type {HTMLInputElement[]} The latest of them. Such a button may also swap the field for another. */

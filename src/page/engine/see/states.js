@@ -3,6 +3,7 @@
 import { flatClosest, flatParent, isTag } from '../dom.js';
 import { oncePerPass } from './pass.js';
 import { CHECKABLE_ROLES, CONTROL_ROLES, FIELD_ROLES, roleOf } from './roles.js';
+import { MASK, isSecretField } from './secrets.js';
 import { squeeze } from './strings.js';
 import { visibleText } from './text.js';
 
@@ -153,4 +154,15 @@ export function valueOf(element, role) {
     return element.ariaValueText ?? element.ariaValueNow ?? '';
   }
   return role === 'textbox' || role === 'searchbox' ? visibleText(element) : '';
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {string} Its value, masked if that is a secret.
+ */
+export function shownValue(element, role) {
+  const isSecret = isSecretField(element);
+  const value = valueOf(element, role);
+  return isSecret && value ? MASK : value;
 }

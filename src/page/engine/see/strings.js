@@ -62,3 +62,19 @@ export function isSeparator(text) {
 export function withoutIcons(name) {
   return squeeze(name.replace(/\p{Co}/gu, ''));
 }
+
+/** @param {string} words */
+export function setOf(words) {
+  return new Set(words.split(' '));
+}
+
+/**
+ * @param {string} text
+ * @param {number} start
+ * @param {number} end
+ * @returns {boolean} Whether that part of `text` cuts no word in two, in scripts that space words.
+ */
+export function isWholeWords(text, start, end) {
+  const inWord = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{2}$/u;
+  return [start, end].every(at => at === 0 || !inWord.test(text.slice(at - 1, at + 1)));
+}

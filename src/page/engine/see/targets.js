@@ -10,8 +10,8 @@ import { piecesOf } from './records/pieces.js';
 import { isWholeRow, recordOf } from './records/rows.js';
 import { liveElement, staleRef } from './refs.js';
 import { CONTROL_ROLES, FIELD_ROLES, canonicalRole, roleOf } from './roles.js';
-import { clip, fold, withoutIcons } from './strings.js';
-import { findText, isWholeWords } from './text.js';
+import { clip, fold, isWholeWords, withoutIcons } from './strings.js';
+import { findText } from './text.js';
 import { isOutOfSight, isSetAside, isShown, isStyledInput } from './visibility.js';
 
 const MOST_LISTED = 8;

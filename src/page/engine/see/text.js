@@ -2,7 +2,7 @@
 
 import { allRoots, flatClosest, flatContains, isTag } from '../dom.js';
 import { inOnePass, oncePerPass } from './pass.js';
-import { fold, squeeze } from './strings.js';
+import { fold, isWholeWords, squeeze } from './strings.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
 
 /** @typedef {import('./walk.js').Box} Box */
@@ -166,15 +166,4 @@ function joinFolded(pieces) {
     return piece;
   });
   return { haystack: folded.join(''), starts };
-}
-
-/**
- * @param {string} text
- * @param {number} start
- * @param {number} end
- * @returns {boolean} Whether that part of `text` cuts no word in two, in scripts that space words.
- */
-export function isWholeWords(text, start, end) {
-  const inWord = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{2}$/u;
-  return [start, end].every(at => at === 0 || !inWord.test(text.slice(at - 1, at + 1)));
 }

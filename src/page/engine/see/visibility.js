@@ -1,6 +1,6 @@
 // Whether a person can see an element, and whether something shuts them out of it.
 
-import { flatClosest, flatParent, isTag, ownerFrame, pageParent } from '../dom.js';
+import { flatClosest, flatParent, isTag, ownerFrame } from '../dom.js';
 import { labelsOf } from './labels.js';
 import { oncePerPass } from './pass.js';
 
@@ -207,14 +207,4 @@ const isFoldedNow = oncePerPass((/** @type {Element} */ element) =>
 export function imageOfArea(area) {
   const name = area.closest('map')?.name;
   return name ? area.ownerDocument.querySelector(`img[usemap="#${CSS.escape(name)}"]`) : null;
-}
-
-/**
- * @param {Element} element
- * @returns {Element[]} What it is drawn inside, from its parent outwards, through frames.
- */
-export function ancestorsOf(element) {
-  const ancestors = [];
-  for (let outer = pageParent(element); outer; outer = pageParent(outer)) ancestors.push(outer);
-  return ancestors;
 }

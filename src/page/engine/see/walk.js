@@ -1,9 +1,17 @@
 // The one traversal of what a page shows, in reading order. Subclasses say what to make of it.
 
-import { firstChildOf, frameDocument, isElement, isTag, nextSiblingOf } from '../dom.js';
+import {
+  TEXT_NODE,
+  ancestorsOf,
+  firstChildOf,
+  frameDocument,
+  isElement,
+  isTag,
+  nextSiblingOf,
+} from '../dom.js';
 import { isErased, isFadedOut, isInkless, isScaledAway, suspectsIn } from './ink.js';
-import { setOf } from './roles.js';
-import { ancestorsOf, escapesFold, isFolded, isMuted, isParked } from './visibility.js';
+import { setOf } from './strings.js';
+import { escapesFold, isFolded, isMuted, isParked } from './visibility.js';
 
 /** Past either limit a walk leaves the rest out and says so, rather than hang or overflow. */
 const MOST_ELEMENTS = 250_000;
@@ -102,7 +110,7 @@ export class Walk {
    * @param {Box} box
    */
   #node(node, box) {
-    if (node.nodeType !== Node.TEXT_NODE) {
+    if (node.nodeType !== TEXT_NODE) {
       if (isElement(node)) this.#visit(node, box);
     } else if (box.visible && !box.faded && box.tag !== 'canvas') {
       const { data } = /** @type {Text} */ (node);

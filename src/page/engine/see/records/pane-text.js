@@ -1,7 +1,7 @@
 // What a pane reads as, for telling one record from another: its titles and its data, without what
 // changes while the record stays.
 
-import { firstChildOf, flatParent, isElement, nextSiblingOf } from '../../dom.js';
+import { TEXT_NODE, firstChildOf, flatParent, isElement, nextSiblingOf } from '../../dom.js';
 import { oncePerPass } from '../pass.js';
 import { withoutNumbers } from '../strings.js';
 import { isKey, piecesOf } from './pieces.js';
@@ -55,7 +55,7 @@ export const readPane = oncePerPass(pane => {
     let text = '';
     let node = firstChildOf(parent);
     for (; node && elementsLeft > 0 && read.pieces.length < MOST_PIECES;) {
-      if (node.nodeType === Node.TEXT_NODE) text += node.nodeValue;
+      if (node.nodeType === TEXT_NODE) text += node.nodeValue;
       const next = nextSiblingOf(node);
       if (!next || isElement(next)) {
         add(text, node);

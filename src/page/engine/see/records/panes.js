@@ -38,7 +38,14 @@ const ON_A_RECORD =
  * @property {boolean} ofTitle
  */
 
-/** @typedef {import('../refs.js').Sighting} Sighting */
+/**
+ * @typedef {object} Action
+ * @property {Element} element What was acted on.
+ * @property {Pane | null} pane The one that it had before.
+ * @property {boolean} isEntry Whether it takes a value.
+ */
+
+/** @typedef {import('../subjects.js').Sighting} Sighting */
 
 /**
  * @param {Sighting} control
@@ -119,6 +126,17 @@ export function swapIn({ element, name }, before) {
 }
 
 /**
+ * @param {Element} element A control.
+ * @param {Pane} before
+ * @returns {boolean} Whether its pane reads differently in any way.
+ */
+export function hasPaneChanged(element, { box, data, titles }) {
+  const now = box.deref();
+  const pieces = now ? readPane(now).pieces : data;
+  return `${pieces}${titlesOver(element)}` !== `${data}${titles}`;
+}
+
+/**
  * @param {string[]} before
  * @param {string[]} now
  * @returns {{ gone: string[], came: string[] } | null} Null if pieces were only added or only taken.
@@ -147,8 +165,7 @@ export function latestPane(before, now) {
  * @param {string} name That of a control in the pane.
  * @param {Pane} pane
  * @param {Swap} swap
- * @param {{ element: Element, pane: Pane | null, isEntry: boolean }} action What was acted on, the
- *   pane that it had before, and whether it takes a value.
+ * @param {Action} action
  * @returns {boolean} Whether the change is the action's own work on that pane.
  */
 export function isWorkOnPane(name, pane, swap, action) {

@@ -1,6 +1,6 @@
 // What a row reads as, for telling one record from another.
 
-import { firstChildOf, isElement, nextSiblingOf } from '../../dom.js';
+import { TEXT_NODE, firstChildOf, isElement, nextSiblingOf } from '../../dom.js';
 import { oncePerPass } from '../pass.js';
 import { isSecretField } from '../secrets.js';
 
@@ -35,7 +35,7 @@ export function readNodes(nodes) {
   /** @type {(node: Node, into: 'text' | 'buttons') => void} */
   const take = (node, into) => {
     if (isElement(node)) enter(node, into);
-    else if (node.nodeType === Node.TEXT_NODE) read[into] += node.nodeValue;
+    else if (node.nodeType === TEXT_NODE) read[into] += node.nodeValue;
   };
   /** @type {(parent: Node, into: 'text' | 'buttons') => void} */
   const collect = (parent, into) => {

@@ -1,7 +1,7 @@
 // Rows that have no element of their own: a CSS grid's cells, or a `<dl>`'s terms and definitions,
 // lie side by side in one parent, and only their rhythm says which belong together.
 
-import { firstChildOf, isElement, nextSiblingOf } from '../../dom.js';
+import { TEXT_NODE, firstChildOf, isElement, nextSiblingOf } from '../../dom.js';
 import { oncePerPass } from '../pass.js';
 
 const LONGEST_RUN = 12;
@@ -64,7 +64,7 @@ const contentOf = oncePerPass((/** @type {Node} */ parent) => {
   /** @type {Node[]} */
   const nodes = [];
   for (let node = firstChildOf(parent); node; node = nextSiblingOf(node)) {
-    if (isElement(node) || (node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim()))
+    if (isElement(node) || (node.nodeType === TEXT_NODE && node.nodeValue?.trim()))
       nodes.push(node);
   }
   return { nodes, places: new Map(nodes.map((node, at) => [node, at])) };
