@@ -72,6 +72,20 @@ const PANES = {
     [],
     ['This removes Bob.'],
   ],
+  'a remark in a dialog': [
+    `<dialog open><h2>Invite</h2><input>${P}${button('OK')}</dialog>`,
+    'OK',
+    'Too short',
+    ['Looks good'],
+    [],
+  ],
+  'a drop-down': [
+    `${MASTER}<form><p><span><input role=combobox></span>${B}</p><p>Thanks</p>${button('Save')}</form>`,
+    'Save',
+    'Ada',
+    ['Bob'],
+    [],
+  ],
   'a link': [`<aside>${H2}<a href="/edit">Edit</a></aside>`, 'Edit', 'Ada', [], ['Bob']],
   'a wizard': [
     `<div>${H2}${P}${button('Next')}</div>`,

@@ -13,6 +13,7 @@ const MOST_PIECES = 24;
 const TITLE_REACH = 20;
 /** With more pieces than this, a box with a heading is a pane of its own and not a header. */
 const MOST_HEADER_PIECES = 3;
+const MOST_PICKER_PARTS = 6;
 
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 const TITLE = 'h1, h2, h3, h4, h5, h6, legend, [role=heading]';
@@ -68,7 +69,7 @@ export const readPane = oncePerPass(pane => {
   /** @param {Element} element */
   const enter = element => {
     elementsLeft--;
-    if (element.matches(NO_DATA)) return;
+    if (element.matches(NO_DATA) || isPicker(element)) return;
     if (/^(input|textarea)$/.test(element.localName))
       return add((holdsWords(element) && heldValue(element)) || '', element);
     if (!element.childElementCount && NOTICE.test(element.getAttribute('class') ?? '')) return;
@@ -81,6 +82,16 @@ export const readPane = oncePerPass(pane => {
   collect(pane);
   return read;
 });
+
+/** @param {Element} element A drop-down may draw its choice beside the field that it hides. */
+function isPicker(element) {
+  const count = element.childElementCount;
+  if (count < 2 || count > MOST_PICKER_PARTS) return false;
+  const field = element.querySelector(
+    ':scope > * > input[role=combobox], :scope > input[role=combobox]',
+  );
+  return field !== null && element.querySelectorAll(`input, textarea, ${TITLE}`).length === 1;
+}
 
 /**
  * @param {string} text

@@ -1,7 +1,7 @@
 // The record that a control in no row belongs to: what its pane shows. A detail view, an edit form
 // or a dialog keeps its elements for the next record, as a list keeps its rows.
 
-import { flatClosest, flatContains, flatParent } from '../../dom.js';
+import { flatClosest, flatContains, flatParent, isElement } from '../../dom.js';
 import { oncePerPass } from '../pass.js';
 import { DIALOG, hasPiece, readPane, titleBefore, titlesOver } from './pane-text.js';
 
@@ -112,7 +112,8 @@ export function swapIn({ element, name }, before) {
   if (!data) return null;
   const { gone, came } = data;
   // What stands before the data is a toolbar, or the list that the record is picked from.
-  const place = element.compareDocumentPosition(nodes[pieces.indexOf(came[0])]);
+  const node = nodes[pieces.indexOf(came[0])];
+  const place = element.compareDocumentPosition(node);
   if (place & Node.DOCUMENT_POSITION_FOLLOWING && !box.matches(UNIT) && !actsOnRecord(name))
     return null;
   const count = Math.min(gone.length, came.length);
@@ -120,9 +121,19 @@ export function swapIn({ element, name }, before) {
   const isSwapped =
     (count > 1 && count * 4 >= before.data.length) ||
     (actsOnRecord(name) && gone.includes(lead ?? '')) ||
-    flatClosest(box, each => each.matches(DIALOG)) ||
+    isPointOfDialog(node, box) ||
     isStillListed(gone);
   return isSwapped ? { was: gone[0], is: came[0], ofTitle: false } : null;
+}
+
+/**
+ * @param {Node} node
+ * @param {Element} box
+ * @returns {boolean} Whether it is a dialog's field or its question, and not a remark on a field.
+ */
+function isPointOfDialog(node, box) {
+  const dialog = flatClosest(box, each => each.matches(DIALOG));
+  return dialog !== null && (isElement(node) || !dialog.querySelector('input, textarea, select'));
 }
 
 /**
