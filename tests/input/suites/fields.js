@@ -27,6 +27,14 @@ export function fieldTests(host) {
     assert.doesNotMatch(await host.ok('fill', '#pw', ' hunter2 '), /hunter2/);
   });
 
+  test('a filter that listens only for keyup hears of a fill', async () => {
+    await open(
+      host,
+      `<input id=q onkeyup="found.textContent = 'Results for ' + value"><p id=found></p>`,
+    );
+    assert.match(await host.ok('fill', '#q', 'owls'), /Results for owls/);
+  });
+
   test('text that the page takes back later is an error, unless the page used it', async () => {
     await open(
       host,

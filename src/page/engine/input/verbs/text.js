@@ -6,6 +6,7 @@ import { describe } from '../../see/describe.js';
 import { whenReady } from '../aim/ready.js';
 import { keyboardFor } from '../devices.js';
 import { ancestry, holdsText, isEditorProxy, isTextControl, selectionAt } from '../elements.js';
+import { fire } from '../events.js';
 import { focusHolder, hasFocusWithin } from '../focus.js';
 import { isBulk, placeBulk } from '../keyboard/bulk.js';
 import { chordFor } from '../keyboard/commands.js';
@@ -45,6 +46,9 @@ export async function replaceText(call, field, text) {
   await takeFocus(field);
   const attempt = beginAttempt(field, text, 'replace');
   await overwrite(call, field, text);
+  // Older filters and validators listen only for this, which a person's paste would bring too.
+  if (text && isTextControl(field) && !isEditorProxy(field))
+    fire(field, 'keyup', { key: 'Unidentified' });
   return judge(call, field, attempt);
 }
 
