@@ -188,6 +188,12 @@ export function snapshotTests(host) {
     assert.equal((await host.error('snapshot', '#absent', '--timeout', '1')).code, 'not_found');
   });
 
+  test('a scope may be a role', async () => {
+    await host.open('<a href="#m">Skip to main content</a><div role=main><p>The story</p></div>');
+    assert.deepEqual(treeOf(await host.ok('snapshot', 'main')), ['- text: The story']);
+    assert.match(await host.ok('read', '-s', 'main'), /\nThe story\n$/);
+  });
+
   test('--diff tells what changed since the last snapshot', async () => {
     await host.open(SHOP);
     assert.deepEqual(treeOf(await host.ok('snapshot', '--diff')), ['nothing changed']);

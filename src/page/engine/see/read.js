@@ -6,7 +6,7 @@ import { inOnePass } from './pass.js';
 import { CELL_ROLES, FIELD_ROLES, roleOf } from './roles.js';
 import { checkedState, headingLevel, shownValue } from './states.js';
 import { squeeze } from './strings.js';
-import { resolveTarget } from './targets.js';
+import { resolveScope } from './targets.js';
 import { visibleText } from './text.js';
 import { Walk, flowOf, isSetOff } from './walk.js';
 
@@ -53,7 +53,7 @@ const SURROUNDINGS = /^(navigation|banner|contentinfo|complementary|search)$/;
  */
 export function read(_call, { scope }) {
   return inOnePass(() => {
-    const root = scope ? resolveTarget(scope) : document.documentElement;
+    const root = resolveScope(scope);
     const mains = scope ? [] : [...document.querySelectorAll('main, [role=main]')];
     const reading = new Reading(
       mains.find(main => main.checkVisibility()),

@@ -6,7 +6,7 @@ import { compare, remember, toChanges } from './compare.js';
 import { lineOf } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
-import { resolveTarget } from './targets.js';
+import { resolveScope } from './targets.js';
 import { watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
 
@@ -27,7 +27,7 @@ export function snapshot(_call, { scope, full, urls, diff, uncut }) {
   watchTickers();
   return inOnePass(() => {
     const outline = new Outline();
-    const items = outline.of(scope ? resolveTarget(scope) : document.documentElement);
+    const items = outline.of(resolveScope(scope));
     const page = { ...pageHeader(), partial: outline.partial };
     const before = lastShown;
     if (!scope) lastShown = remember(items);

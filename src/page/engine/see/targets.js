@@ -56,6 +56,22 @@ export function resolveTarget(target, { prefer } = {}) {
 }
 
 /**
+ * @param {Target | null} [scope]
+ * @returns {Element} The part of the page to look at. Here a word such as `main` or `dialog` means
+ *   that role before it means any text.
+ */
+export function resolveScope(scope) {
+  if (!scope) return document.documentElement;
+  if (scope.by !== 'any' || !/^[a-z]+$/.test(scope.text)) return resolveTarget(scope);
+  /** @type {Target[]} */
+  const readings = [
+    { by: 'css', text: scope.text },
+    { by: 'role', role: scope.text },
+  ];
+  return resolveTarget(readings.find(each => resolveAll(each).some(isShown)) ?? scope);
+}
+
+/**
  * @param {Target} target
  * @returns {Element[]} Every match, hidden ones too. None for a ref that has gone stale.
  */
