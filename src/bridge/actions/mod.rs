@@ -7,7 +7,6 @@ mod debug;
 mod delegate;
 mod look;
 mod navigate;
-mod profile;
 mod screenshot;
 mod script;
 mod standalone;

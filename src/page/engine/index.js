@@ -3,10 +3,11 @@
 import { toJson } from '../shared/json.js';
 import { act, follow, watchForFrame } from './act.js';
 import { combinedChanges } from './combined.js';
-import { checkHealth, readVitals } from './debug/health.js';
+import { checkHealth } from './debug/health.js';
 import { readConsole, readNetwork, readRequest, setMocks } from './debug/logs.js';
 import { findComponents, loadSourceMap } from './debug/sources.js';
 import { followUpdate } from './debug/updates.js';
+import { readVitals } from './debug/vitals.js';
 import { foreignFrame } from './frames/keys.js';
 import { locate } from './frames/locate.js';
 import { passPoint } from './frames/points.js';

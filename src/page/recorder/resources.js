@@ -1,5 +1,6 @@
 // The requests that no wrapper sees: the document, its files, and calls made before we came.
 
+import { loadTiming } from '../shared/timing.js';
 import { arrival, now } from './natives.js';
 import { addRequest, allRequests, isOwnRequest } from './requests.js';
 
@@ -10,7 +11,6 @@ const TYPES = { navigation: 'document', xmlhttprequest: 'xhr', img: 'image', ifr
 /** Reading the browser's entries is slow, so they wait for a question, up to this many lists. */
 const LONGEST_BACKLOG = 100;
 
-const timingsOf = performance.getEntriesByType.bind(performance);
 /** @type {PerformanceObserverEntryList[]} */
 const backlog = [];
 const observer = new PerformanceObserver(list => {
@@ -43,7 +43,7 @@ export function flushResources() {
 
 function addDocument() {
   hasDocument = true;
-  const [own] = /** @type {PerformanceNavigationTiming[]} */ (timingsOf('navigation'));
+  const own = loadTiming();
   if (own?.responseStatus) add(own);
 }
 

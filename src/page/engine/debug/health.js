@@ -1,4 +1,4 @@
-// The findings of `verify`, and the page's own measurements for `profile`.
+// The findings of `verify`.
 
 import { allRoots } from '../dom.js';
 import { findText } from '../see/text.js';
@@ -56,44 +56,4 @@ function brokenImages(roots) {
       mask(image.currentSrc.slice(0, image.currentSrc.startsWith('data:') ? 40 : 2000)),
     );
   return [...new Set(broken)].slice(0, MOST_IMAGES);
-}
-
-/**
- * @param {unknown} _call
- * @param {{ lastMs: number }} args How long the profile ran.
- */
-export function readVitals(_call, { lastMs }) {
-  const since = performance.now() - lastMs;
-  const longTasks = buffered('longtask').filter(task => task.startTime + task.duration >= since);
-  return {
-    longTasksMs: longTasks.map(task => task.duration),
-    lcpMs: buffered('largest-contentful-paint').at(-1)?.startTime,
-    cls: worstShiftBurst(/** @type {any[]} */ (buffered('layout-shift'))),
-  };
-}
-
-/** @param {string} type */
-function buffered(type) {
-  const observer = new PerformanceObserver(() => {});
-  observer.observe({ type, buffered: true });
-  const entries = observer.takeRecords();
-  observer.disconnect();
-  return entries;
-}
-
-/**
- * CLS is the largest sum of shifts that are under a second apart, within five seconds.
- * @param {{ startTime: number, value: number, hadRecentInput: boolean }[]} shifts
- */
-function worstShiftBurst(shifts) {
-  let worst = 0;
-  let burst = { first: -Infinity, last: -Infinity, sum: 0 };
-  for (const { startTime, value } of shifts.filter(shift => !shift.hadRecentInput)) {
-    const goesOn = startTime - burst.last < 1000 && startTime - burst.first < 5000;
-    if (!goesOn) burst = { first: startTime, last: startTime, sum: 0 };
-    burst.last = startTime;
-    burst.sum += value;
-    worst = Math.max(worst, burst.sum);
-  }
-  return worst;
 }

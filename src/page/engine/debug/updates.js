@@ -1,6 +1,7 @@
 // Lets a hot update finish, and passes on the dev server's bad news.
 
 import { query } from '../../shared/channel.js';
+import { loadTiming } from '../../shared/timing.js';
 import { nextTask } from '../call.js';
 import { POLL_MS } from '../settle/activity.js';
 import { UPDATE, isWorthWaiting } from '../settle/patience.js';
@@ -81,9 +82,7 @@ function report({ name, connected, noticedAt, buildsSilently = false }, updating
 
 /** @param {number} msAgo */
 function hasLoaded(msAgo) {
-  const [timing] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType('navigation')
-  );
+  const timing = loadTiming();
   return (
     document.readyState === 'complete' && performance.now() - (timing?.loadEventEnd ?? 0) > msAgo
   );

@@ -1,6 +1,7 @@
 // Follows a fresh page until it shows its content.
 
 import { query } from '../../shared/channel.js';
+import { loadTiming } from '../../shared/timing.js';
 import { nextTask } from '../call.js';
 import { documentsIn, faultsSince } from '../debug/records.js';
 import { POLL_MS, maskDialogs } from './activity.js';
@@ -31,11 +32,10 @@ export async function followLoad(call, { waitMs }) {
   const end = performance.now() + waitMs;
   for (;;) {
     await nextTask();
-    const [timing] = /** @type {PerformanceNavigationTiming[]} */ (
-      performance.getEntriesByType('navigation')
-    );
+    const timing = loadTiming();
     const status = timing?.responseStatus || undefined;
-    const isParsed = document.readyState === 'complete' || timing?.domContentLoadedEventEnd > 0;
+    const isParsed =
+      document.readyState === 'complete' || Boolean(timing?.domContentLoadedEventEnd);
     const survey = surveyLoad();
     const since = Math.max(timing?.domContentLoadedEventEnd ?? 0, survey?.started ?? 0);
     const pending = isParsed ? awaited(survey, since) : null;
