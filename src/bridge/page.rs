@@ -104,7 +104,10 @@ enum Question {
         url: String,
         later: usize,
     },
-    Console(()),
+    Console {
+        from: f64,
+        until: f64,
+    },
     #[serde(untagged)]
     Input(input::Question),
 }
@@ -409,7 +412,9 @@ impl<'a> Page<'a> {
             }
             Question::Pause(ms) => deadline.pause(Duration::from_millis(ms)).map(|()| Value::Null),
             Question::AboutToAct(()) => Ok(Value::Null),
-            Question::Console(()) => Ok(json!(self.context.host().console(&self.id, deadline)?)),
+            Question::Console { from, until } => {
+                Ok(json!(self.context.host().console(&self.id, from..until, deadline)?))
+            }
             Question::Reveal(point) => self.reveal(point),
             Question::Exchange { url, later } => match self.context.host().native() {
                 Some(native) => Ok(json!(native.exchange(&self.id, &url, later, deadline)?)),

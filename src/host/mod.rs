@@ -5,6 +5,8 @@ pub mod cursor;
 pub mod native;
 mod pending;
 
+use std::ops::Range;
+
 use serde_json::Value;
 
 pub use self::pending::{Calls, Pending, no_answer};
@@ -24,6 +26,12 @@ pub struct Message {
     pub stack: Option<String>,
     /// Milliseconds since 1970, on the clock of the machine that shows the page.
     pub timestamp: f64,
+}
+
+#[derive(Default, serde::Serialize)]
+pub struct Messages {
+    pub kept: Vec<Message>,
+    pub dropped: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -101,8 +109,8 @@ pub trait Host: Send + Sync {
     }
 
     /// The console messages that the host has kept by itself, oldest first.
-    fn console(&self, _tab: &str, _deadline: &Deadline) -> Result<Vec<Message>> {
-        Ok(Vec::new())
+    fn console(&self, _tab: &str, _during: Range<f64>, _deadline: &Deadline) -> Result<Messages> {
+        Ok(Messages::default())
     }
 
     /// Applies the administrator's policy to a destination, and returns the address under which

@@ -65,6 +65,18 @@ onEveryHost(
         );
         await host.ok('close', tab.id);
       });
+
+      test("chatter in Cursor's own list is bounded, and hides no error", async () => {
+        const script = `console.error('early'); for (let i = 0; i < 1500; i++) console.log('line', i)`;
+        const url = host.site.page('/chatty', `<script>${script}</script>Page`);
+        const tab = await host.window.openTab({ url });
+        await until('its script', () => tab.logs.console.at(-1)?.message.startsWith('line 1499'));
+        const { entries, dropped } = await host.json('console', '--tab', tab.id);
+        assert.deepEqual([entries[0].text, entries[1].text], ['early', 'line 500']);
+        assert.ok(entries.length === 1001 && dropped >= 500);
+        assert.match((await host.run('verify', '--tab', tab.id)).stdout, /^console error: early/m);
+        await host.ok('close', tab.id);
+      });
     }
 
     test('values are described without running getters, and stay text', async () => {
@@ -197,6 +209,21 @@ onEveryHost(
         [responseBody.text.length, responseBody.cut],
         [65536, 'all after 65536 bytes was dropped'],
       );
+      if (host.name !== 'cursor') return;
+      await host.ok(
+        'eval',
+        '--timeout',
+        100_000,
+        `(await (await fetch('/huge?whole')).text()).length`,
+      );
+      assert.match(
+        await host.ok('network', await requestId('whole')),
+        /^response body \[the rest of 100000000 characters was dropped\]/m,
+      );
+      const [tab] = host.window.tabs.values();
+      await tab.devtools('HeapProfiler.collectGarbage');
+      const { usedSize, backingStorageSize } = await tab.devtools('Runtime.getHeapUsage');
+      assert.ok(usedSize + backingStorageSize < 30e6, `${usedSize} + ${backingStorageSize} bytes`);
     });
 
     test('mocks answer fetch and XHR, fail them or delay them', async () => {

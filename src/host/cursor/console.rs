@@ -1,22 +1,37 @@
 //! Cursor's own list of console messages, which covers the time before our recorder.
 
+use std::ops::Range;
+
 use serde_json::Value;
 
 use crate::command::activity::Level;
-use crate::host::Message;
+use crate::host::{Message, Messages};
 
 /// Cursor's preload logs this with `console.log` at every load.
 const KNOWN_LOG: &str = "[CursorBrowser] Native dialog overrides installed";
-const MOST_MESSAGES: usize = 1000;
+/// Counted apart, so that chatter cannot push an error out.
+const MOST_ERRORS: usize = 200;
+const MOST_OTHERS: usize = 1000;
 const LONGEST_MESSAGE: usize = 2000;
 
-pub fn read(list: &Value) -> Vec<Message> {
+pub fn read(list: &Value, during: Range<f64>) -> Messages {
     let records = list.as_array().map_or(&[][..], Vec::as_slice);
     // Every build that is known labels each level as the next one up.
     let known = records.iter().find(|record| text_of(record).starts_with(KNOWN_LOG));
     let is_shifted = known.is_none_or(|record| label_of(record) == "warning");
-    let latest = &records[records.len().saturating_sub(MOST_MESSAGES)..];
-    latest.iter().filter_map(|record| message(record, is_shifted)).collect()
+    let (mut read, mut errors, mut others) = (Messages::default(), MOST_ERRORS, MOST_OTHERS);
+    let latest_first = records.iter().rev().filter_map(|record| message(record, is_shifted));
+    for message in latest_first.filter(|message| during.contains(&message.timestamp)) {
+        let room = if message.level == Level::Error { &mut errors } else { &mut others };
+        if *room == 0 {
+            read.dropped += 1;
+        } else {
+            *room -= 1;
+            read.kept.push(message);
+        }
+    }
+    read.kept.reverse();
+    read
 }
 
 fn label_of(record: &Value) -> &str {
@@ -64,10 +79,11 @@ mod tests {
             ("method", "log", "error", Level::Error),
             ("type", "log", "debug", Level::Debug),
         ] {
-            let messages = read(&json!([
+            let list = json!([
                 { field: known, "message": KNOWN_LOG, "timestamp": 1 },
                 { field: label, "message": "oops (http://a.test/x.js:3)", "timestamp": 2 },
-            ]));
+            ]);
+            let messages = read(&list, 0.0..3.0).kept;
             assert_eq!((messages[1].level, messages[1].text.as_str()), (level, "oops"));
         }
     }

@@ -10,6 +10,7 @@ mod protocol;
 mod refusals;
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ pub use self::link::Closing;
 use self::link::Link;
 pub use self::protocol::Hello;
 use self::protocol::{Question, ToExtension, commands};
-use super::{Host, Message, Navigation, Pending, TabFacts, World, devtools_error};
+use super::{Host, Messages, Navigation, Pending, TabFacts, World, devtools_error};
 use crate::command::{Capabilities, Code, Error, HostKind, Result};
 use crate::deadline::Deadline;
 use crate::sync::lock;
@@ -237,11 +238,12 @@ impl Host for CursorHost {
             .map(|answer| Ok(answer?["dataUrl"].take()))
     }
 
-    fn console(&self, tab: &str, deadline: &Deadline) -> Result<Vec<Message>> {
+    fn console(&self, tab: &str, during: Range<f64>, deadline: &Deadline) -> Result<Messages> {
         if !self.has(commands::CONSOLE_LOGS) {
-            return Ok(Vec::new());
+            return Ok(Messages::default());
         }
-        Ok(console::read(&self.execute(tab, commands::CONSOLE_LOGS, json!([tab])).wait(deadline)?))
+        let list = self.execute(tab, commands::CONSOLE_LOGS, json!([tab])).wait(deadline)?;
+        Ok(console::read(&list, during))
     }
 
     fn admit_destination(&self, url: &str, deadline: &Deadline) -> Result<String> {

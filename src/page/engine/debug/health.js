@@ -18,7 +18,7 @@ const MOST_IMAGES = 20;
  */
 export async function checkHealth(call, { texts, absentTexts }) {
   const since = devServer()?.updatedAt ?? 0;
-  const missed = since ? [] : await earlierMessages(call);
+  const missed = since ? [] : (await earlierMessages(call)).records;
   const roots = allRoots();
   const faults = faultsSince(documentsIn(roots), since, missed);
   const images = brokenImages(roots);

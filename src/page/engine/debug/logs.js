@@ -16,35 +16,36 @@ import {
 /** The host stamps a message when it gets it, which is a little after the page logged it. */
 const HOST_DELAY_MS = 500;
 
-/** @type {ConsoleRecord[] | null} */
+/** @typedef {{ records: ConsoleRecord[], dropped: number }} Messages */
+
+/** @type {Messages} */
+const NONE = { records: [], dropped: 0 };
+/** @type {Messages | null} */
 let earlier = null;
 
 /**
  * @param {Call} call
- * @returns {Promise<ConsoleRecord[]>} What only the host saw, because the recorder came late.
+ * @returns {Promise<Messages>} What only the host saw, because the recorder came late.
  */
 export async function earlierMessages(call) {
   const arrival = query(document, 'hello');
-  if (!arrival?.late) return [];
+  if (!arrival?.late) return NONE;
   if (earlier) return earlier;
-  /** @type {{ level: ConsoleLevel, text: string, stack?: string, timestamp: number }[]} */
-  const kept = await call.ask({ console: null });
-  /** @type {ConsoleRecord[]} */
-  const ours = query(document, 'readConsole', {}).records;
+  /** @type {Messages} */
+  const ours = query(document, 'readConsole', {});
+  const from = performance.timeOrigin;
+  // What the recorder has dropped could not be told from what it has missed.
+  const until = from + arrival.time + (ours.dropped ? 0 : HOST_DELAY_MS);
+  /** @type {{ kept: (Omit<ConsoleRecord, 'count' | 'time'> & { timestamp: number })[], dropped: number }} */
+  const { kept, dropped } = await call.ask({ console: { from, until } });
   /** @param {ConsoleRecord} record */
   const isMissed = ({ time, text }) =>
-    time < arrival.time ||
-    (time < arrival.time + HOST_DELAY_MS &&
-      !ours.some(own => own.text.startsWith(text.slice(0, 8))));
-  earlier = kept
-    .map(({ timestamp, ...rest }) => ({
-      ...rest,
-      count: 1,
-      time: timestamp - performance.timeOrigin,
-    }))
-    .filter(record => record.time >= 0 && isMissed(record))
+    time < arrival.time || !ours.records.some(own => own.text.startsWith(text.slice(0, 8)));
+  const records = kept
+    .map(({ timestamp, ...rest }) => ({ ...rest, count: 1, time: timestamp - from }))
+    .filter(isMissed)
     .map(record => ({ ...record, text: mask(record.text) }));
-  return earlier;
+  return (earlier = { records, dropped });
 }
 
 /**
@@ -56,12 +57,14 @@ export async function readConsole(call, { clear }) {
   const missed = await earlierMessages(call);
   const { records, dropped } = consoleRecords(documents, {});
   if (clear) {
-    earlier = [];
+    earlier = NONE;
     for (const page of documents) query(page, 'clearConsole');
   }
   // Cursor's preload logs each load and each dialog.
-  const entries = [...missed, ...records].filter(({ text }) => !text.startsWith('[CursorBrowser]'));
-  return { entries, dropped, late: isRecordedLate() };
+  const entries = [...missed.records, ...records].filter(
+    ({ text }) => !text.startsWith('[CursorBrowser]'),
+  );
+  return { entries, dropped: missed.dropped + dropped, late: isRecordedLate() };
 }
 
 /**
