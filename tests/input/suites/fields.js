@@ -27,6 +27,26 @@ export function fieldTests(host) {
     assert.doesNotMatch(await host.ok('fill', '#pw', ' hunter2 '), /hunter2/);
   });
 
+  test('a caption that is not tied to its field names it, unless that is in doubt', async () => {
+    await open(
+      host,
+      `<div><label>City</label><div><input id=city placeholder="Paris"></div><small>As on your card</small></div>
+      <div><label>First</label><br><input id=first><label>Last</label><input id=last></div>
+      <div><span>Size</span><select id=size><option>S<option>L</select></div>
+      <div><input type=checkbox id=gift><label>Gift</label></div>
+      <div><input><label>Above</label><input><label>Below</label></div>
+      <div><label>Range</label><span><input><input></span></div>
+      <div><label>Plan</label><input aria-label="Coupon"></div>
+      <div><b>Notes</b><p>Something else</p><input></div>`,
+    );
+    await host.ok('fill', '-f', 'City=Oslo', '-f', 'First=Ada', '-f', 'Last=King');
+    await host.ok('batch', 'select-option Size L', 'check Gift');
+    const values = '[city.value, first.value, last.value, size.value, gift.checked]';
+    assert.deepEqual(await host.eval(values), ['Oslo', 'Ada', 'King', 'L', true]);
+    for (const caption of ['Above', 'Range', 'Plan', 'Notes'])
+      await expectError(host, ['fill', caption, 'x'], 'rejected', /not a text field/);
+  });
+
   test('a filter that listens only for keyup hears of a fill', async () => {
     await open(
       host,

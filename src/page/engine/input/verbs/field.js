@@ -3,12 +3,14 @@
 import { isTag } from '../../dom.js';
 import { NotReady, PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
+import { CONTROL_ROLES, roleOf } from '../../see/roles.js';
 import { resolveTarget } from '../../see/targets.js';
 import { isShown } from '../../see/visibility.js';
 import { aimAtEnabled } from '../aim/ready.js';
 import { FORM_CONTROLS, editingHost, isRichText, within } from '../elements.js';
 import { delegatesFocus, focusHolder, hasFocusWithin, isFocusable } from '../focus.js';
 import { letPageReact, moveFocus } from '../focus.js';
+import { fieldBeside } from './caption.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
@@ -17,7 +19,7 @@ const FIELDS = `${FORM_CONTROLS},[contenteditable]:read-write`;
 /**
  * @param {Element} element
  * @param {string} [selector] What counts as a control.
- * @returns {Element} The control that it labels, the one control that it wraps, or else itself.
+ * @returns {Element} The control that it labels, wraps alone or stands beside, or else itself.
  */
 export function controlOf(element, selector = FIELDS) {
   if (element.matches(selector)) return element;
@@ -27,7 +29,9 @@ export function controlOf(element, selector = FIELDS) {
   // Editors of the older kind make a whole frame editable.
   const body = isTag(element, 'iframe') ? element.contentDocument?.body : null;
   const inner = body ? [body].filter(isRichText) : within(element, selector).filter(isShown);
-  return inner.length === 1 ? inner[0] : element;
+  if (inner.length) return inner.length === 1 ? inner[0] : element;
+  const beside = CONTROL_ROLES.has(roleOf(element)) ? null : fieldBeside(element);
+  return beside?.matches(selector) ? beside : element;
 }
 
 /** @param {Element} element */
