@@ -72,6 +72,37 @@ export function listTests(host) {
       }</script>`,
     );
     await host.ok('select-option', '#year', '1942');
+    await expectError(host, ['select-option', '#year', '--index', 1], 'rejected', /be counted/);
     await expectLog(host, '1942');
+  });
+
+  test('a choice is not taken back, and a list that lacks the option is closed', async () => {
+    await open(
+      host,
+      `${POPUP}<button id=size role=combobox aria-controls=sizes
+        onclick="sizes.hidden = !sizes.hidden, sizes.style.opacity = 0, setTimeout(() => (sizes.style.opacity = 1), 100)">M</button>
+      <ul id=sizes class=popup hidden onclick="log.push(event.target.closest('li').id + style.opacity), hidden = true">
+        <li role=option id=m aria-selected=true>M<li role=option id=l>L<div>Sold out soon</div></ul>`,
+    );
+    await host.ok('select-option', '#size', 'M');
+    await host.ok('select-option', '#size', 'L');
+    await expectLog(host, 'l1');
+    await expectError(host, ['select-option', '#size', 'XL'], 'not_found', /it has "M"/);
+    assert.equal(await host.eval('sizes.hidden'), true);
+  });
+
+  test('fill does not leave a list that it searched without a choice', async () => {
+    await open(
+      host,
+      `${POPUP}<p><b id=chosen></b><input aria-label=City role=combobox aria-controls=found id=city
+        oninput="found.hidden = !'Oslo'.includes(value)" onblur="value = ''"></p>
+      <ul id=found class=popup hidden onmousedown="return false" onclick="chosen.append('Oslo'), hidden = true">
+        <li role=option>Oslo</ul>
+      <form onsubmit="log.push(chosen.textContent); return false"><input aria-label=Name></form>`,
+    );
+    const fill = city => ['fill', '-f', `City=${city}`, 'Name=Ada', '--submit'];
+    await expectError(host, fill('Rome'), 'rejected', /"City".* dropped its text/);
+    await host.ok(...fill('Oslo'));
+    await expectLog(host, 'Oslo');
   });
 }

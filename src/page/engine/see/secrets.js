@@ -23,7 +23,9 @@ export function isSecretField(element) {
   if (/^(checkbox|radio|button|submit|reset|image|file)$/.test(element.type)) return false;
   const secret =
     element.type === 'password' ||
-    /password|cc-csc/i.test(element.getAttribute('autocomplete') ?? '') ||
+    // Lists say `new-password` only to keep the browser's own suggestions away.
+    (/password|cc-csc/i.test(element.getAttribute('autocomplete') ?? '') &&
+      element.role !== 'combobox') ||
     /passw(or)?d$/i.test(element.name) ||
     latest.some(former => standsInFor(element, former)) ||
     /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));

@@ -7,9 +7,8 @@ import { isDisabled } from '../../see/states.js';
 import { imageOfArea, isVisible } from '../../see/visibility.js';
 import { ancestry, controlAround } from '../elements.js';
 import { windowOf } from '../events.js';
-import { keyTarget } from '../focus.js';
 import { topModal } from '../top-layer.js';
-import { isStill, skipAnimations } from './motion.js';
+import { isStill } from './motion.js';
 import { ScrollPositions } from './scrollers.js';
 import { findSpot, layersOver, surfacesOf } from './spot.js';
 
@@ -20,11 +19,6 @@ import { findSpot, layersOver, surfacesOf } from './spot.js';
  * @type {ScrollLogicalPosition[]}
  */
 const ALIGNMENTS = ['center', 'end', 'start'];
-const RETRY_MS = 15;
-/** How long a later step of an action waits for its element, as the first does by default. */
-const STEP_PATIENCE_MS = 3000;
-/** Left for the reply to travel in. */
-const REPLY_MARGIN_MS = 250;
 
 /** @param {Element} element */
 export function requireVisible(element) {
@@ -123,42 +117,6 @@ export function aimAtEnabled(call, element) {
   requireVisible(element);
   requireEnabled(element);
   return aimAt(call, element);
-}
-
-/**
- * Waits for a later step of an action that has begun, which the bridge cannot call again.
- * @template T
- * @param {Call} call
- * @param {() => T | Promise<T>} check
- * @param {number} [patienceMs]
- * @returns {Promise<T>}
- */
-export async function whenReady(call, check, patienceMs = STEP_PATIENCE_MS) {
-  const patience = performance.now() + patienceMs;
-  for (;;) {
-    try {
-      return await check();
-    } catch (cause) {
-      const limit = Math.min(patience, call.expires - REPLY_MARGIN_MS);
-      if (!(cause instanceof NotReady) || performance.now() > limit) throw cause;
-      await call.pause(RETRY_MS);
-    }
-  }
-}
-
-/**
- * @param {Call} call
- * @param {() => boolean} condition
- * @param {number} patienceMs
- */
-export async function holdsWithin(call, condition, patienceMs) {
-  const end = performance.now() + patienceMs;
-  while (!condition()) {
-    if (performance.now() > end) return false;
-    await call.pause(RETRY_MS);
-    skipAnimations(keyTarget());
-  }
-  return true;
 }
 
 /** @param {Element} element */

@@ -55,6 +55,28 @@ export function isPinned(element) {
   return flatClosest(element, link => view.getComputedStyle(link).position === 'fixed') !== null;
 }
 
+/**
+ * @param {Element} box
+ * @param {{ left?: number, top?: number }} place
+ * @returns {boolean} Whether it moved.
+ */
+export function scrollBox(box, place) {
+  const positions = new ScrollPositions(box);
+  box.scrollTo({ ...place, behavior: 'instant' });
+  return positions.announce();
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} inline
+ * @returns {boolean} Whether anything moved.
+ */
+export function scrollToMiddle(element, inline) {
+  const positions = new ScrollPositions(element);
+  element.scrollIntoView({ block: 'center', inline, behavior: 'instant' });
+  return positions.announce();
+}
+
 /** Where an element's ancestors are scrolled to, so that a move can be noticed or taken back. */
 export class ScrollPositions {
   #positions;

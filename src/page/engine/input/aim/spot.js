@@ -161,7 +161,7 @@ function isDrawnByOthers(control) {
  * @param {number} [depth]
  * @returns {Element | null} The ancestor `depth` up, or a nearer one, that holds no other field.
  */
-function wrapperOf(control, depth = 1) {
+export function wrapperOf(control, depth = 1) {
   let wrapper = null;
   let parent = flatParent(control);
   for (let level = 0; parent && level < depth; level++, parent = flatParent(parent)) {

@@ -3,7 +3,7 @@
 
 import { nextTask } from '../../call.js';
 import { isTag } from '../../dom.js';
-import { PAGE_SHARE, ScrollPositions, scrollRange, scrollerAround } from '../aim/scrollers.js';
+import { PAGE_SHARE, scrollBox, scrollRange, scrollerAround } from '../aim/scrollers.js';
 import { holdsText, isButton, isInput, isRichText, isTextControl } from '../elements.js';
 import { fire } from '../events.js';
 import { commitEdits, deliver, keyTarget, letPageReact } from '../focus.js';
@@ -182,8 +182,10 @@ function scrollByKey(target, stroke) {
     Home: -all,
     End: all,
   };
-  const positions = new ScrollPositions(box);
-  box.scrollBy({ [axis === 'x' ? 'left' : 'top']: distances[stroke.key], behavior: 'instant' });
-  positions.announce();
+  const distance = distances[stroke.key] ?? 0;
+  scrollBox(
+    box,
+    axis === 'x' ? { left: box.scrollLeft + distance } : { top: box.scrollTop + distance },
+  );
   return true;
 }

@@ -6,7 +6,8 @@ import { NotReady } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { CHECKABLE_ROLES, roleOf } from '../../see/roles.js';
 import { checkedState } from '../../see/states.js';
-import { aimAtEnabled, whenReady } from '../aim/ready.js';
+import { aimAtEnabled } from '../aim/ready.js';
+import { whenReady } from '../steps.js';
 import { controlOf, rejected } from './field.js';
 import { clickAt } from './point.js';
 

@@ -6,7 +6,7 @@ import { PageError } from '../../errors.js';
 import { onScreen } from '../aim/geometry.js';
 import { isStill } from '../aim/motion.js';
 import { aimAt, aimAtEnabled, requireVisible } from '../aim/ready.js';
-import { ScrollPositions } from '../aim/scrollers.js';
+import { scrollToMiddle } from '../aim/scrollers.js';
 import { findSpot } from '../aim/spot.js';
 import { anywhere, mouseFor } from '../devices.js';
 import { listening, windowOf } from '../events.js';
@@ -117,9 +117,7 @@ async function carry(call, { source, destination, isNative }, aimed) {
  * @returns {Promise<Point>} Its middle, with no check for a cover: that would be the ghost.
  */
 async function scrollTo(call, destination) {
-  const positions = new ScrollPositions(destination);
-  destination.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
-  positions.announce();
+  scrollToMiddle(destination, 'center');
   await call.frame();
   const box = onScreen(destination, destination.getBoundingClientRect());
   if (!box) throw rejected(destination, 'went out of view during the drag', 'take a new snapshot');

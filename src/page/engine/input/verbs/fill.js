@@ -8,12 +8,13 @@ import { markSecret } from '../../see/secrets.js';
 import { resolveAll, resolveTarget } from '../../see/targets.js';
 import { isShown } from '../../see/visibility.js';
 import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '../aim/ready.js';
-import { whenReady } from '../aim/ready.js';
+import { allowTime, whenReady } from '../steps.js';
 import { closest, holdsText, isInput, within } from '../elements.js';
 import { hasFocusWithin } from '../focus.js';
 import { isToggle, prepareCheck } from './check.js';
 import { controlOf, rejected } from './field.js';
 import { KeptText } from './kept-text.js';
+import { acceptSuggestion } from './lists/drawn-list.js';
 import { findOption } from './lists/options.js';
 import { isList, prepareSelect } from './lists/select.js';
 import { isPicker, preparePick, prepareSlide } from './picked-values.js';
@@ -22,6 +23,7 @@ import { appendText, replaceText, requireWritable } from './text.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
+const FIELD_MS = 1000;
 const RADIO_GROUP = 'fieldset,[role=radiogroup]';
 const YES = /^(true|on|yes|1|checked)$/i;
 const NO = /^(false|off|no|0|unchecked|)$/i;
@@ -45,7 +47,7 @@ export async function prepareType(call, action) {
   const submits = action.submit || text !== action.text;
   const kept = new KeptText();
   const perform = async () => {
-    const notes = await kept.track(field, () => appendText(call, field, text));
+    const notes = await kept.track(field, text, () => appendText(call, field, text));
     return submits ? [...notes, ...(await submitFrom(call, field))] : notes;
   };
   // At Enter a message box sends its text, and may have nothing to show for it yet.
@@ -68,17 +70,23 @@ export async function prepareFill(call, { entries, submit }) {
     let step = first;
     for (const [at, entry] of entries.entries()) {
       try {
+        await allowTime(call, FIELD_MS);
         if (at > 0) step = await whenReady(call, () => prepareEntry(call, entry, false));
         const prefix = entries.length > 1 ? [describe(step.target), ': '] : [];
-        for (const note of await discreetly(entry, () => kept.track(step.target, step.perform))) {
-          notes.push([...prefix, ...(entry.secret ? withoutQuotes(note) : note)]);
+        const own = await discreetly(entry, () =>
+          kept.track(step.target, entry.text, step.perform),
+        );
+        if (at < entries.length - 1 && isSearchable(step.target) && !entry.secret) {
+          own.push(...(await acceptSuggestion(call, step.target, entry.text)));
         }
+        notes.push(...own.map(note => [...prefix, ...(entry.secret ? withoutQuotes(note) : note)]));
       } catch (cause) {
         if (!(cause instanceof PageError) || at === 0) throw cause;
         const done = ` (${at} of ${entries.length} fields ${at > 1 ? 'were' : 'was'} filled before it)`;
         throw new PageError(cause.code, [...cause.parts, done], cause.next);
       }
     }
+    kept.requireKeptOnLeaving(step.target);
     return submit ? [...notes, ...(await submitFrom(call, step.target))] : notes;
   };
   const target = entries.length > 1 ? null : first.target;
@@ -105,9 +113,7 @@ async function prepareEntry(call, entry, isFirst) {
   const field = fieldOrGroup(entry);
   if (Array.isArray(field)) return prepareCheck(call, findOption(field[0], field, text), true);
   if (isToggle(field)) return prepareCheck(call, field, asState(field, text));
-  if (isList(field) && (!holdsText(field) || isChoiceOnly(field))) {
-    return prepareSelect(call, field, [text]);
-  }
+  if (isList(field) && !isSearchable(field)) return prepareSelect(call, field, [text]);
   if (isInput(field, 'file')) throw rejected(field, 'takes files', 'use `upload`');
   if (isPicker(field) || roleOf(field) === 'slider') {
     await aimAtEnabled(call, field);
@@ -121,9 +127,10 @@ async function prepareEntry(call, entry, isFirst) {
   return { target: field, perform: () => replaceText(call, field, text) };
 }
 
-/** @param {Element} combobox Libraries build a plain drop-down list on a read-only input. */
-function isChoiceOnly(combobox) {
-  return combobox.matches('input[readonly]:not([aria-haspopup=dialog], [aria-haspopup=grid])');
+/** @param {Element} field Libraries also build a plain drop-down list on a read-only input. */
+function isSearchable(field) {
+  const choiceOnly = 'input[readonly]:not([aria-haspopup=dialog], [aria-haspopup=grid])';
+  return isList(field) && holdsText(field) && !field.matches(choiceOnly);
 }
 
 /**

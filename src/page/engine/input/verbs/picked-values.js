@@ -22,7 +22,9 @@ const FORMATS = {
   color: 'a colour such as #3366cc',
   range: 'a number',
 };
-const MOST_SLIDER_KEYS = 1000;
+/** More keys within one frame can overrun a page that draws at each. */
+const KEYS_PER_FRAME = 10;
+const MOST_SLIDER_FRAMES = 100;
 
 /**
  * @param {Element} element
@@ -103,7 +105,7 @@ export function prepareSlide(call, slider, text) {
   /** @param {number} count Negative for down. */
   const step = async count => {
     const strokes = chordStrokes({ modifiers: [], key: count > 0 ? 'ArrowUp' : 'ArrowDown' });
-    const input = Array(Math.min(Math.abs(count), MOST_SLIDER_KEYS))
+    const input = Array(Math.min(Math.abs(count), KEYS_PER_FRAME))
       .fill(strokes)
       .flat();
     await keyboardFor(call).send(input, hit => ancestry(hit).includes(slider));
@@ -116,7 +118,12 @@ export function prepareSlide(call, slider, text) {
     await step(Math.sign(wanted - start));
     const stride = Math.abs(now() - start);
     if (!stride) throw refused(slider, [' does not move with the arrow keys']);
-    await step(Math.round((wanted - now()) / stride));
+    for (let frame = 0; frame < MOST_SLIDER_FRAMES; frame++) {
+      const distance = wanted - now();
+      if (Math.abs(distance) <= stride / 2) break;
+      await step(Math.round(distance / stride));
+      if (Math.abs(wanted - now()) >= Math.abs(distance)) break;
+    }
     return now() === wanted ? [] : [[`the slider stopped at ${now()}`]];
   };
 }

@@ -8,8 +8,9 @@ import { coordinates, hitTest } from '../aim/geometry.js';
 import { requireVisible } from '../aim/ready.js';
 import {
   PAGE_SHARE,
-  ScrollPositions,
+  scrollBox,
   scrollRange,
+  scrollToMiddle,
   scrollerAround,
   scrolls,
 } from '../aim/scrollers.js';
@@ -39,13 +40,7 @@ export function prepareScroll(call, { target, x, y, pages, top }) {
   const down = y + pages * PAGE_SHARE * (box?.clientHeight ?? innerHeight);
   const perform = async () => {
     if (!box) return turnWheel(element, { deltaX: x, deltaY: down });
-    const positions = new ScrollPositions(box);
-    box.scrollTo({
-      left: box.scrollLeft + x,
-      top: (top ?? box.scrollTop) + down,
-      behavior: 'instant',
-    });
-    const moved = positions.announce();
+    const moved = scrollBox(box, { left: box.scrollLeft + x, top: (top ?? box.scrollTop) + down });
     if (moved) await call.frame();
     return [[moved ? '' : 'did not move: ', ...whereIs(box, axis, box === element)]];
   };
@@ -58,13 +53,7 @@ export function prepareScroll(call, { target, x, y, pages, top }) {
  * @returns {Promise<Notes>}
  */
 async function bringIntoView(call, element) {
-  const positions = new ScrollPositions(element);
-  surfacesOf(element)[0].scrollIntoView({
-    block: 'center',
-    inline: 'nearest',
-    behavior: 'instant',
-  });
-  if (!positions.announce()) return [['already in view']];
+  if (!scrollToMiddle(surfacesOf(element)[0], 'nearest')) return [['already in view']];
   await call.frame();
   const box = scrollerAround(element, 'y');
   return box ? [whereIs(box, 'y', box === element)] : [];

@@ -7,7 +7,7 @@ import { isSecretField } from '../../see/secrets.js';
 import { resolveTarget } from '../../see/targets.js';
 import { isVisible } from '../../see/visibility.js';
 import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '../aim/ready.js';
-import { whenReady } from '../aim/ready.js';
+import { whenReady } from '../steps.js';
 import { pressKey } from '../devices.js';
 import { closest, everywhere, isTextControl, rootOf, within } from '../elements.js';
 import { innerTarget, listening } from '../events.js';

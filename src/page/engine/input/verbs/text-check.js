@@ -94,9 +94,14 @@ function wasReformatted(field, { before, expected }) {
  */
 function wasMovedOut(field, { text, mode, surroundings }) {
   if (mode === 'append' && text.includes('\n') && !contentOf(field).trim()) return true;
-  const [around, sample] = [textAround(field), letters(text).slice(0, TELLING_LETTERS)];
-  if (around === surroundings) return false;
-  return isEditorProxy(field) || (sample !== '' && letters(around).includes(sample));
+  if (textAround(field) === surroundings) return false;
+  return isEditorProxy(field) || isShownAround(field, text);
+}
+
+/** @type {(field: Element, text: string) => boolean} */
+export function isShownAround(field, text) {
+  const sample = letters(text).slice(0, TELLING_LETTERS);
+  return sample !== '' && letters(areaAround(field)?.innerText ?? '').includes(sample);
 }
 
 /**
@@ -135,12 +140,17 @@ export function contentOf(field) {
 
 /** @param {Element} field */
 function textAround(field) {
+  return areaAround(field)?.textContent ?? '';
+}
+
+/** @param {Element} field */
+function areaAround(field) {
   let around = field;
   for (let level = 0; level < SURROUNDING_DEPTH; level++) {
     const parent = flatParent(around);
     if (parent && !parent.matches('html,body,form,main')) around = parent;
   }
-  return around === field ? '' : around.textContent;
+  return around === field ? null : /** @type {HTMLElement} */ (around);
 }
 
 /** @param {string} text */

@@ -3,7 +3,7 @@
 import { nextTask } from '../../call.js';
 import { NotReady } from '../../errors.js';
 import { describe } from '../../see/describe.js';
-import { whenReady } from '../aim/ready.js';
+import { whenReady } from '../steps.js';
 import { keyboardFor } from '../devices.js';
 import { ancestry, holdsText, isEditorProxy, isTextControl, selectionAt } from '../elements.js';
 import { fire } from '../events.js';

@@ -61,5 +61,14 @@ export function optionNamed(options, name) {
     option => fold(labelOf(option)) === fold(name),
   ];
   const found = readings.map(test => options.filter(test)).find(matches => matches.length) ?? [];
-  return found.find(option => !option.matches(':disabled')) ?? found[0];
+  if (found.length) return found.find(option => !option.matches(':disabled')) ?? found[0];
+  // An icon or a second line of detail is part of an option's name, but not of what it is called.
+  const titled = options.filter(option => fold(firstLineOf(option)) === fold(name));
+  return titled.length === 1 ? titled[0] : undefined;
+}
+
+/** @param {Element} option */
+function firstLineOf(option) {
+  const { innerText = '' } = /** @type {HTMLElement} */ (option);
+  return innerText.trim().split('\n', 1)[0];
 }

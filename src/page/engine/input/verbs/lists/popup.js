@@ -3,8 +3,9 @@
 import { flatClosest, flatContains } from '../../../dom.js';
 import { describe } from '../../../see/describe.js';
 import { nameOf } from '../../../see/names.js';
+import { isTransparent } from '../../../see/ink.js';
 import { isVisible } from '../../../see/visibility.js';
-import { holdsWithin } from '../../aim/ready.js';
+import { holdsWithin } from '../../steps.js';
 import { findSpot } from '../../aim/spot.js';
 import { pressKey } from '../../devices.js';
 import { closest, everywhere, holdsText, rootOf, within } from '../../elements.js';
@@ -17,13 +18,11 @@ import { clickAt } from '../point.js';
 const OPTIONS = '[role=option],[role^=menuitem]';
 const DIALOG = 'dialog,[role=dialog],[role=alertdialog],[aria-modal=true]';
 const CONFIRMS = /^(apply|ok|done|save|confirm)\b/i;
-/** For a popup to fade out, where nothing else tells that it is closing. */
 const FADE_MS = 400;
 
 /** @param {Element} list */
 export function shownOptions(list) {
-  const ids = `${list.getAttribute('aria-controls')} ${list.getAttribute('aria-owns')}`.split(' ');
-  const controlled = ids.flatMap(id => rootOf(list).getElementById(id) ?? []);
+  const controlled = controlledBy(list);
   const own = [...new Set([list, ...controlled].flatMap(owner => within(owner, OPTIONS)))];
   if (own.some(isVisible)) return own.filter(isVisible);
   // Some keep their options for screen readers out of sight, and draw plain text beside them.
@@ -37,9 +36,29 @@ export function shownOptions(list) {
   return everywhere(OPTIONS).filter(option => isVisible(option) && popupAround(list, option));
 }
 
-/** @param {Element} popup */
-function textsIn(popup) {
-  return within(popup, ':not(style,script)').filter(
+/** @param {Element} list */
+function controlledBy(list) {
+  const ids = `${list.getAttribute('aria-controls')} ${list.getAttribute('aria-owns')}`.split(' ');
+  return ids.flatMap(id => rootOf(list).getElementById(id) ?? []);
+}
+
+/** @param {Element} list */
+export function isExpanded(list) {
+  if (list.ariaExpanded !== null) return list.ariaExpanded === 'true';
+  return controlledBy(list).some(owner => within(owner, OPTIONS).some(isDrawn));
+}
+
+/** @param {Element} element */
+function isDrawn(element) {
+  return isVisible(element) && !isTransparent(element);
+}
+
+/**
+ * @param {Element} container
+ * @returns {Element[]} What shows text of its own in it.
+ */
+export function textsIn(container) {
+  return within(container, ':not(style,script)').filter(
     element =>
       [...element.childNodes].some(
         node => node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim(),
@@ -71,13 +90,12 @@ export function popupAround(list, inner) {
  * @returns {Promise<boolean>} Whether the list is open, and not merely on its way out.
  */
 export async function staysOpen(call, list, popup) {
-  if (list.ariaExpanded === null) {
-    const hasGone = () => !popup || !isVisible(popup) || !shownOptions(list).length;
-    return !(await holdsWithin(call, hasGone, FADE_MS));
-  }
-  const isExpanded = () => list.isConnected && list.ariaExpanded === 'true';
-  for (let frame = 0; frame < 2 && isExpanded(); frame++) await call.frame();
-  return isExpanded();
+  const saysOpen = () => list.isConnected && list.ariaExpanded === 'true';
+  for (let frame = 0; frame < 2 && saysOpen(); frame++) await call.frame();
+  if (saysOpen()) return true;
+  // Options that are still fading could be taken for those of the next list.
+  const hasGone = () => !popup || !isDrawn(popup) || !shownOptions(list).some(isDrawn);
+  return !(await holdsWithin(call, hasGone, FADE_MS)) && list.ariaExpanded === null;
 }
 
 /**
