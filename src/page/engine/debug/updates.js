@@ -3,8 +3,7 @@
 import { query } from '../../shared/channel.js';
 import { loadTiming } from '../../shared/timing.js';
 import { nextTask } from '../call.js';
-import { POLL_MS } from '../settle/activity.js';
-import { UPDATE, isWorthWaiting } from '../settle/patience.js';
+import { POLL_MS, UPDATE, isWorthWaiting } from '../settle/patience.js';
 import { mask } from './mask.js';
 import { overlayError } from './overlays.js';
 

@@ -2,7 +2,7 @@
 
 import { isTag } from '../dom.js';
 import { resolveTarget } from '../see/targets.js';
-import { skipAnimations } from './aim/motion.js';
+import { skipAnimations } from './animations.js';
 import { announceFocus, keyTarget } from './focus.js';
 import { prepareCheck } from './verbs/check.js';
 import { prepareDrag } from './verbs/drag.js';

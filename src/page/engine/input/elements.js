@@ -150,13 +150,3 @@ export function everywhere(selector) {
 export function rootOf(node) {
   return /** @type {Document | ShadowRoot} */ (node.getRootNode());
 }
-
-/**
- * @param {Element} target
- * @returns {Selection}
- */
-export function selectionAt(target) {
-  // Only a shadow root's own selection object sees the nodes inside it.
-  const root = /** @type {Document} */ (rootOf(target));
-  return /** @type {Selection} */ (root.getSelection?.() ?? target.ownerDocument.getSelection());
-}

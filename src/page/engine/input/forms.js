@@ -2,7 +2,7 @@
 
 import { isInput, isTextControl, rootOf } from './elements.js';
 
-export const DATE_TYPES = ['date', 'time', 'datetime-local', 'month', 'week'];
+const DATE_TYPES = ['date', 'time', 'datetime-local', 'month', 'week'];
 
 /**
  * @param {HTMLFormElement} form

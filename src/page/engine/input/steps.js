@@ -1,7 +1,7 @@
 // Waiting between the steps of an action that has begun.
 
 import { NotReady } from '../errors.js';
-import { skipAnimations } from './aim/motion.js';
+import { skipAnimations } from './animations.js';
 import { keyTarget } from './focus.js';
 
 /** @typedef {import('../call.js').Call} Call */

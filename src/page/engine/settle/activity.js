@@ -8,32 +8,18 @@ import { allRoots } from '../dom.js';
 import { Additions } from './additions.js';
 import { Departures } from './departures.js';
 import { Motion } from './motion.js';
-import {
-  EAGER,
-  distinct,
-  isLoop,
-  isWorthMentioning,
-  isWorthWaiting,
-  nameWork,
-} from './patience.js';
+import { EAGER, POLL_MS, isLoop, isWorthWaiting } from './patience.js';
+import { distinct, isWorthMentioning, maskDialogs, nameWork } from './wording.js';
 
 /**
  * @typedef {import('../call.js').Call} Call
- * @typedef {import('./patience.js').Wait} Wait
+ * @typedef {import('./wording.js').Wait} Wait
  */
 
-export const POLL_MS = 4;
 /** Rendering that is over within this time is not worth another call from the bridge. */
 const GRACE_MS = 15;
 /** A loop of frames that has left the DOM alone for this long is drawing on a canvas, or idling. */
 const STILL_MS = 100;
-/**
- * DevTools holds calls back while a navigation awaits its response. So when one gets through this
- * long after the start, the navigation has ended without a document: a download, or a 204.
- */
-const STRANDED_MS = 500;
-/** Without DevTools there is no such sign. */
-const STRANDED_BLIND_MS = 10_000;
 
 /** @param {DialogAnswer | null} [dialog] How to answer `confirm` and `prompt`. */
 export function watchActivity(dialog) {
@@ -56,8 +42,6 @@ class Activity {
   /** The page has yet to hear of something in a frame: a scroll, or the end of a transition. */
   #owesFrame = false;
   #hasRequested = false;
-  /** @type {string | undefined} The address of a navigation that brought no document. */
-  #stranded;
   /** @type {Wait[]} */
   #pending = [];
   /** @type {Wait[]} */
@@ -81,7 +65,7 @@ class Activity {
   async settle(call, waitMs) {
     const begun = performance.now();
     this.#acted ||= begun;
-    this.#noticeStranding(call, begun);
+    this.#departures.noticeStranding(call, this.#acted);
     // A form is submitted in a task of its own.
     await this.#departures.unlessLeaving(nextTask);
     for (;;) {
@@ -105,18 +89,6 @@ class Activity {
     if (document.hidden) return call.pause(POLL_MS);
     // Waiting here, not in the bridge, lets the report leave before the document does.
     return this.#departures.unlessLeaving(() => new Promise(done => setTimeout(done, POLL_MS)));
-  }
-
-  /**
-   * @param {Call} call
-   * @param {number} time
-   */
-  #noticeStranding(call, time) {
-    const { leaving } = this.#departures;
-    const limit = call.abilities.devtools ? STRANDED_MS : STRANDED_BLIND_MS;
-    if (!leaving || time - Math.max(leaving.at, this.#acted) < limit) return;
-    this.#departures.leaving = null;
-    this.#stranded = leaving.url;
   }
 
   /** @returns {boolean} Whether all that is pending is the framework's next task. */
@@ -167,6 +139,7 @@ class Activity {
   }
 
   report() {
+    const { stranded } = this.#departures;
     const opened = [...this.#departures.opened(), ...this.#surveys.flatMap(({ opened }) => opened)];
     return {
       dialogs: maskDialogs(this.#surveys),
@@ -175,7 +148,7 @@ class Activity {
       unfollowed: distinct(this.#unfollowed),
       opened: opened.map(mask),
       downloads: this.#departures.downloads.map(mask),
-      stranded: this.#stranded === undefined ? undefined : mask(this.#stranded),
+      stranded: stranded === undefined ? undefined : mask(stranded),
     };
   }
 
@@ -183,14 +156,4 @@ class Activity {
     this.#stopped.abort();
     for (const page of this.#documents) query(page, 'endWatch');
   }
-}
-
-/**
- * @param {Survey[]} surveys
- * @returns {DialogRecord[]}
- */
-export function maskDialogs(surveys) {
-  return surveys
-    .flatMap(({ dialogs }) => dialogs)
-    .map(dialog => ({ ...dialog, message: mask(dialog.message) }));
 }

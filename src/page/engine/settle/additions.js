@@ -4,7 +4,7 @@ import { mask } from '../debug/mask.js';
 import { isElement } from '../dom.js';
 import { loadingIndicator } from './placeholders.js';
 
-/** @typedef {import('./patience.js').Wait} Wait */
+/** @typedef {import('./wording.js').Wait} Wait */
 
 const LOADED =
   'script[src], link[rel~="stylesheet"], link[rel="modulepreload"], iframe[src]:not([loading="lazy"])';

@@ -2,16 +2,25 @@
 
 import { isElement } from '../dom.js';
 
-/** @typedef {import('./patience.js').Wait} Wait */
+/** @typedef {import('./wording.js').Wait} Wait */
 
 /** For how long a router that took over a link may load its next view in silence. */
 const ROUTER_MS = 1000;
 /** A refresh that is further off leaves the page to be read first. */
 const LONGEST_REFRESH_S = 2;
+/**
+ * DevTools holds calls back while a navigation awaits its response. So when one gets through this
+ * long after the start, the navigation has ended without a document: a download, or a 204.
+ */
+const STRANDED_MS = 500;
+/** Without DevTools there is no such sign. */
+const STRANDED_BLIND_MS = 10_000;
 
 export class Departures {
   /** @type {{ url: string, at: number } | null} The top document's navigation to another. */
   leaving = null;
+  /** @type {string | undefined} The address of a navigation that brought no document. */
+  stranded;
   #departure = Promise.withResolvers();
   /** @type {string[]} */
   downloads = [];
@@ -111,6 +120,18 @@ export class Departures {
    */
   unlessLeaving(wait) {
     return this.leaving ? null : Promise.race([wait(), this.#departure.promise]);
+  }
+
+  /**
+   * Call this when a call from the bridge has got through.
+   * @param {import('../call.js').Call} call
+   * @param {number} actedAt
+   */
+  noticeStranding(call, actedAt) {
+    const limit = call.abilities.devtools ? STRANDED_MS : STRANDED_BLIND_MS;
+    if (!this.leaving || performance.now() - Math.max(this.leaving.at, actedAt) < limit) return;
+    this.stranded = this.leaving.url;
+    this.leaving = null;
   }
 
   /** @returns {string[]} The addresses of links and forms that asked for a new tab. */

@@ -4,20 +4,12 @@ import { query } from '../../shared/channel.js';
 import { loadTiming } from '../../shared/timing.js';
 import { nextTask } from '../call.js';
 import { documentsIn, faultsSince } from '../debug/records.js';
-import { POLL_MS, maskDialogs } from './activity.js';
-import {
-  BRIEF,
-  EAGER,
-  distinct,
-  isLoop,
-  isWorthMentioning,
-  isWorthWaiting,
-  nameWork,
-} from './patience.js';
+import { BRIEF, EAGER, POLL_MS, isLoop, isWorthWaiting } from './patience.js';
 import { isBlank, loadingIndicator } from './placeholders.js';
 import { awaitedRedirects } from './redirects.js';
+import { distinct, isWorthMentioning, maskDialogs, nameWork } from './wording.js';
 
-/** @typedef {import('./patience.js').Wait} Wait */
+/** @typedef {import('./wording.js').Wait} Wait */
 
 /** A blank page gets this long after its last file to draw, since an import in flight is unseen. */
 const BLANK_MS = 1000;

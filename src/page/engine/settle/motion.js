@@ -1,6 +1,6 @@
 // The transitions and animations that an action started and that change what can be seen.
 
-import { endOf, finishUnseen, isRunning } from '../input/aim/motion.js';
+import { endOf, finishUnseen, isRunning } from '../input/animations.js';
 
 /** Anything longer is a show, or the count-down bar of a toast. */
 const LONGEST_MS = 1000;

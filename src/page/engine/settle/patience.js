@@ -1,9 +1,6 @@
-// Which unfinished work is worth waiting for, and what to call it in a reply.
-
-import { mask } from '../debug/mask.js';
+// Which unfinished work is worth waiting for.
 
 /**
- * @typedef {{ what: string, detail?: string }} Wait Our own words, and text from the page.
  * @typedef {object} Patience All in milliseconds.
  * @property {number} timer The longest delay that is waited for.
  * @property {number} loops For how long work that repeats itself is followed.
@@ -20,12 +17,11 @@ export const BRIEF = { timer: 100, loops: 0, request: 1000, stream: 0, reply: 0 
 /** @type {Patience} For a hot update, whose requests are for the new code or its output. */
 export const UPDATE = { timer: 100, loops: 0, request: 5000, stream: 1000, reply: 0 };
 
+export const POLL_MS = 4;
 /** The bridge stops waiting at about this time, so a timer due later is no use. */
 export const CAP_MS = 2000;
 /** Shorter delays only yield to the browser, and a finite job may do that many times. */
 const YIELD_MS = 20;
-/** A longer timer is a time-out or a refresh, not the next step of an action. */
-const LONGEST_MENTIONED_MS = 10_000;
 
 /** @param {WorkFacts} work */
 export function isLoop({ kind, delay, repeats }) {
@@ -58,45 +54,4 @@ export function isWorthWaiting(work, elapsed, patience) {
     case 'task':
       return true;
   }
-}
-
-/**
- * @param {WorkFacts} work Unfinished, and not waited for.
- * @returns {boolean} Whether it may yet explain a page that has not changed.
- */
-export function isWorthMentioning({ kind, delay }) {
-  return kind !== 'frame' && kind !== 'task' && delay <= LONGEST_MENTIONED_MS;
-}
-
-/**
- * @param {WorkFacts} work
- * @returns {Wait}
- */
-export function nameWork(work) {
-  const { kind, label, delay } = work;
-  switch (kind) {
-    case 'request':
-      return { what: 'request', detail: mask(label.replace(` ${location.origin}/`, ' /')) };
-    case 'timer':
-    case 'interval':
-      if (label === 'redirect' && !isLoop(work))
-        return { what: `a redirect after ${Math.round(delay)} ms` };
-      return { what: `a timer ${isLoop(work) ? 'every' : 'of'} ${Math.round(delay)} ms` };
-    case 'frame':
-      return { what: 'an animation frame' };
-    case 'stream':
-      return { what: 'a stream' };
-    case 'reply':
-      return { what: 'an answer from', detail: label };
-    case 'task':
-      return { what: 'rendering' };
-  }
-}
-
-/**
- * @param {Wait[]} waits
- * @returns {Wait[]} The first few that differ.
- */
-export function distinct(waits) {
-  return [...new Map(waits.map(wait => [wait.what + wait.detail, wait])).values()].slice(0, 5);
 }

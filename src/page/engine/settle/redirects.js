@@ -3,9 +3,10 @@
 import { query } from '../../shared/channel.js';
 import { mask } from '../debug/mask.js';
 import { Departures, dueRefresh } from './departures.js';
-import { CAP_MS, EAGER, isLoop, nameWork } from './patience.js';
+import { CAP_MS, EAGER, isLoop } from './patience.js';
+import { nameWork } from './wording.js';
 
-/** @typedef {import('./patience.js').Wait} Wait */
+/** @typedef {import('./wording.js').Wait} Wait */
 
 const NOTICE = /\b(?:redirect|forwarded|will be taken)/i;
 const MOST_NOTICE_ELEMENTS = 30;

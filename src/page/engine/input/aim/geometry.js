@@ -45,7 +45,7 @@ function insideShadow(host, { x, y }) {
  * @param {Box} box
  * @param {Point} point
  */
-export function boxContains({ left, top, right, bottom }, { x, y }) {
+function boxContains({ left, top, right, bottom }, { x, y }) {
   return x >= left && x <= right && y >= top && y <= bottom;
 }
 

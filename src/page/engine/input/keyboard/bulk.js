@@ -3,7 +3,8 @@
 // usual, and its events tell the page of the whole.
 
 import { isTag } from '../../dom.js';
-import { editContextOf, isRichText, selectionAt } from '../elements.js';
+import { editContextOf, isRichText } from '../elements.js';
+import { selectionAt } from '../selection.js';
 
 const MOST_INSERTED_LINES = 40;
 

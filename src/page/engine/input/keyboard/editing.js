@@ -1,16 +1,10 @@
 // Edits as a keyboard makes them. `execCommand` changes the text, keeps the undo history and fires
 // a trusted `input`; the `beforeinput` that editors steer by is ours to fire.
 
-import {
-  editContextOf,
-  holdsText,
-  isEditable,
-  isRichText,
-  isTextControl,
-  selectionAt,
-} from '../elements.js';
+import { editContextOf, holdsText, isEditable, isRichText, isTextControl } from '../elements.js';
 import { windowOf } from '../events.js';
 import { deliver, letPageReact } from '../focus.js';
+import { selectionAt } from '../selection.js';
 import { placeBulk } from './bulk.js';
 
 /** @typedef {import('./commands.js').Command} Command */

@@ -3,7 +3,7 @@
 
 import { nextTask } from '../../call.js';
 import { coordinates, hitTest, localPoint } from '../aim/geometry.js';
-import { skipAnimations } from '../aim/motion.js';
+import { skipAnimations } from '../animations.js';
 import { ancestry, closest } from '../elements.js';
 import { deliver } from '../focus.js';
 import { lightDismiss } from '../top-layer.js';

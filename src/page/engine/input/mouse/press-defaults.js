@@ -1,19 +1,12 @@
 // What a button going down does when the page lets it: focus, the caret, sliders and list boxes.
 
 import { isTag } from '../../dom.js';
-import {
-  ancestry,
-  closest,
-  isInput,
-  isTextControl,
-  rootOf,
-  setValue,
-  selectionAt,
-} from '../elements.js';
+import { ancestry, closest, isInput, isTextControl, rootOf, setValue } from '../elements.js';
 import { fire, windowOf } from '../events.js';
 import { focusByMouse, keyTarget } from '../focus.js';
 import { startTabbingFrom } from '../keyboard/tab-order.js';
 import { chooseOptions, sliderLimits } from '../keyboard/widgets.js';
+import { selectInControl, selectionAt } from '../selection.js';
 
 /** @typedef {{ move(point: Point): void, release(): void }} Tracker Follows the held pointer. */
 
@@ -88,22 +81,6 @@ function isSelectable(element) {
   // A selection must not take the caret out of a field that kept the focus.
   if (isTextControl(keyTarget())) return false;
   return windowOf(element).getComputedStyle(element).userSelect !== 'none';
-}
-
-/**
- * @param {import('../elements.js').TextControl} control Focused.
- * @param {number} start
- * @param {number} end
- */
-export function selectInControl(control, start, end) {
-  if (control.selectionStart !== null) return control.setSelectionRange(start, end);
-  // Email and number fields have no selection API, but their caret moves like any other.
-  const selection = selectionAt(control);
-  control.select();
-  selection.modify('move', 'backward', 'documentboundary');
-  for (let at = 0; at < end; at++) {
-    selection.modify(at < start ? 'move' : 'extend', 'forward', 'character');
-  }
 }
 
 /**

@@ -8,8 +8,14 @@ import { resolveTarget } from '../../see/targets.js';
 import { isShown } from '../../see/visibility.js';
 import { aimAtEnabled } from '../aim/ready.js';
 import { FORM_CONTROLS, editingHost, isRichText, within } from '../elements.js';
-import { delegatesFocus, focusHolder, hasFocusWithin, isFocusable } from '../focus.js';
-import { letPageReact, moveFocus } from '../focus.js';
+import {
+  delegatesFocus,
+  focusHolder,
+  hasFocusWithin,
+  isFocusable,
+  letPageReact,
+  moveFocus,
+} from '../focus.js';
 import { fieldBeside } from './caption.js';
 
 /** @typedef {import('../../call.js').Call} Call */

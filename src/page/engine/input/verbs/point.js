@@ -5,14 +5,15 @@ import { PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { resolveTarget } from '../../see/targets.js';
 import { coordinates, hitTest, placement } from '../aim/geometry.js';
-import { aimAt, aimAtEnabled, keepsMoving } from '../aim/ready.js';
-import { whenReady } from '../steps.js';
+import { keepsMoving } from '../aim/obstacles.js';
+import { aimAt, aimAtEnabled } from '../aim/ready.js';
 import { findSpot, reaches } from '../aim/spot.js';
 import { anywhere, mouseFor } from '../devices.js';
 import { isInput } from '../elements.js';
-import { fire, innerTarget, listen, windowOf } from '../events.js';
+import { fire, listen } from '../events.js';
 import { isHoverPartial } from '../mouse/hover-rewrite.js';
-import { useStandIn } from '../mouse/stand-ins.js';
+import { whenReady } from '../steps.js';
+import { ASKS_FOR_FILE, catchFileChooser } from './file-chooser.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
@@ -31,7 +32,7 @@ export async function prepareClick(call, element, kind) {
   const point = await aimAtEnabled(call, element);
   const perform = async () => {
     const chooser = await catchFileChooser(element, () => clickAt(call, element, point, kind));
-    if (chooser) return [['the page asks for a file: give it one with `upload`']];
+    if (chooser) return [[ASKS_FOR_FILE]];
     return isDropdown(element) ? [['choose from this list with `select-option`']] : [];
   };
   return { target: element, perform };
@@ -164,30 +165,6 @@ function keepPickersShut(element) {
     event.preventDefault();
     /** @type {HTMLElement} */ (element).focus();
   });
-}
-
-/**
- * Keeps the system's file dialog from opening while `work` runs.
- * @param {Element} near
- * @param {() => Promise<unknown>} work
- * @returns {Promise<HTMLInputElement | null>} The input for which it would have opened.
- */
-export async function catchFileChooser(near, work) {
-  /** @type {Element | null} */
-  let chooser = null;
-  const restore = useStandIn(near, 'fileChooser', input => (chooser = input));
-  const stop = listen([windowOf(near)], ['click'], event => {
-    if (!isInput(innerTarget(event), 'file')) return;
-    chooser = innerTarget(event);
-    event.preventDefault();
-  });
-  try {
-    await work();
-  } finally {
-    stop();
-    restore();
-  }
-  return chooser;
 }
 
 /** @param {Element} element */

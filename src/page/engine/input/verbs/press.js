@@ -10,7 +10,7 @@ import { focusHolder, keyTarget } from '../focus.js';
 import { commandFor, inLocalSpelling } from '../keyboard/commands.js';
 import { hasCopied } from '../keyboard/editing.js';
 import { chordStrokes } from '../keyboard/keys.js';
-import { catchFileChooser } from './point.js';
+import { ASKS_FOR_FILE, catchFileChooser } from './file-chooser.js';
 
 /**
  * @param {import('../../call.js').Call} call
@@ -43,7 +43,7 @@ export function preparePress(call, { chords }) {
   };
   const perform = async () => {
     if (await catchFileChooser(keyTarget(), pressAll)) {
-      notes.push(['the page asks for a file: give it one with `upload`']);
+      notes.push([ASKS_FOR_FILE]);
     }
     const now = focusHolder();
     if (now && now !== holder) notes.push(['the focus is on ', describe(now)]);

@@ -6,9 +6,9 @@ import { describe } from '../../see/describe.js';
 import { resolveTarget } from '../../see/targets.js';
 import { coordinates } from '../aim/geometry.js';
 import { aimAt } from '../aim/ready.js';
-import { editingHost, isRichText, isTextControl, selectionAt } from '../elements.js';
+import { editingHost, isRichText, isTextControl } from '../elements.js';
 import { deliver, dropFocus } from '../focus.js';
-import { selectInControl } from '../mouse/press-defaults.js';
+import { selectInControl, selectionAt } from '../selection.js';
 import { controlOf, takeFocus } from './field.js';
 
 /**

@@ -7,12 +7,12 @@ import { isSecretField } from '../../see/secrets.js';
 import { resolveTarget } from '../../see/targets.js';
 import { isVisible } from '../../see/visibility.js';
 import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '../aim/ready.js';
-import { whenReady } from '../steps.js';
 import { pressKey } from '../devices.js';
 import { closest, everywhere, isTextControl, rootOf, within } from '../elements.js';
 import { innerTarget, listening } from '../events.js';
 import { commitEdits, focusHolder } from '../focus.js';
 import { defaultButton, submitForm } from '../forms.js';
+import { whenReady } from '../steps.js';
 import { rejected } from './field.js';
 import { clickAt } from './point.js';
 

@@ -3,16 +3,16 @@
 import { nextTask } from '../../call.js';
 import { NotReady } from '../../errors.js';
 import { describe } from '../../see/describe.js';
-import { whenReady } from '../steps.js';
 import { keyboardFor } from '../devices.js';
-import { ancestry, holdsText, isEditorProxy, isTextControl, selectionAt } from '../elements.js';
+import { ancestry, holdsText, isEditorProxy, isTextControl } from '../elements.js';
 import { fire } from '../events.js';
 import { focusHolder, hasFocusWithin } from '../focus.js';
 import { isBulk, placeBulk } from '../keyboard/bulk.js';
 import { chordFor } from '../keyboard/commands.js';
 import { paste } from '../keyboard/editing.js';
 import { chordStrokes, textStrokes } from '../keyboard/keys.js';
-import { selectInControl } from '../mouse/press-defaults.js';
+import { selectInControl, selectionAt } from '../selection.js';
+import { whenReady } from '../steps.js';
 import { readOnly, rejected, takeFocus } from './field.js';
 import { beginAttempt, contentOf, judge } from './text-check.js';
 

@@ -8,7 +8,8 @@ import { closest, isInput, within } from '../elements.js';
 import { fireValueChange } from '../events.js';
 import { NativeDrag } from '../mouse/native-drag.js';
 import { rejected } from './field.js';
-import { catchFileChooser, clickAt } from './point.js';
+import { catchFileChooser } from './file-chooser.js';
+import { clickAt } from './point.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 

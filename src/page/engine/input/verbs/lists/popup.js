@@ -2,15 +2,15 @@
 
 import { flatClosest, flatContains } from '../../../dom.js';
 import { describe } from '../../../see/describe.js';
-import { nameOf } from '../../../see/names.js';
 import { isTransparent } from '../../../see/ink.js';
+import { nameOf } from '../../../see/names.js';
 import { isVisible } from '../../../see/visibility.js';
-import { holdsWithin } from '../../steps.js';
 import { findSpot } from '../../aim/spot.js';
 import { pressKey } from '../../devices.js';
 import { closest, everywhere, holdsText, rootOf, within } from '../../elements.js';
 import { fire, listening, windowOf } from '../../events.js';
 import { dropFocus, hasFocusWithin, moveFocus } from '../../focus.js';
+import { holdsWithin } from '../../steps.js';
 import { clickAt } from '../point.js';
 
 /** @typedef {import('../../../call.js').Call} Call */
