@@ -19,7 +19,7 @@ const VITE = {
 };
 const NEXT = { ...VITE, app: 'next', program: 'next/dist/bin/next', flags: ['--hostname'] };
 const WEBPACK = {
-  app: 'webpack',
+  app: 'react',
   packages: path.join(HERE, '../webpack'),
   program: 'webpack/bin/webpack.js',
   command: 'serve',

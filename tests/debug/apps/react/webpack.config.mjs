@@ -11,5 +11,5 @@ export default {
   devtool: 'cheap-module-source-map',
   module: { rules: [{ test: /\.jsx$/, loader: 'babel-loader', options: babel }] },
   plugins: [new ReactRefresh({ overlay: false })],
-  devServer: { proxy: [{ context: ['/api'], target: process.env.API_URL }] },
+  devServer: { static: 'webpack', proxy: [{ context: ['/api'], target: process.env.API_URL }] },
 };

@@ -1,3 +1,0 @@
-export default function Button({ onClick, children }) {
-  return <button onClick={onClick}>{children}</button>;
-}
