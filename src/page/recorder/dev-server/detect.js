@@ -9,7 +9,9 @@ import { followVite } from './vite.js';
 /** Next.js's socket, and webpack-dev-server's default. */
 const SOCKETS = /\/_next\/(?:webpack-)?hmr\b|\/ws(?:\?|$)/;
 const NEXT_CLIENT = /\/_next\/static\/.*(?:hmr-client|chunks\/webpack\.js)/;
+const JOIN_MS = 500;
 
+const whenIdle = requestIdleCallback.bind(window);
 let isFound = false;
 
 /** @param {unknown} sender What such a socket sends are reports, which get no answer. */
@@ -25,8 +27,8 @@ export function followDevServer() {
     construct(original, args, derived) {
       const socket = Reflect.construct(original, args, derived);
       if (SOCKETS.test(socket.url)) followSocket(socket);
-      // Vite's client is at work, so it is among the files.
-      if (args[1] === 'vite-hmr') flushResources();
+      // Vite's client is among the files by now, and joining it can wait for the page to draw.
+      if (args[1] === 'vite-hmr') whenIdle(flushResources, { timeout: JOIN_MS });
       return socket;
     },
   });
