@@ -7,7 +7,7 @@ const NO_TEXT = /^(|""|" "|none|normal|initial|unset)$/;
 const TOKENS = /[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"(?:\\.|[^"\\])*"|\//g;
 
 const subjectsIn = reachOf(
-  (style, selector) => selector.search(PSEUDO) >= 0 && !NO_TEXT.test(style.content),
+  (style, selector) => !NO_TEXT.test(style.content) && selector().search(PSEUDO) >= 0,
 );
 
 /**

@@ -6,18 +6,25 @@ import { squeeze } from './strings.js';
 import { CLIPPED_AWAY, isInView, isMuted } from './visibility.js';
 
 const CLEAR = /^transparent$|^rgba\(.*, 0\)$|\/ 0\)$/;
+/** @type {[property: string, values: RegExp][]} */
+const ERASING = [
+  ['font-size', /^0[a-z%]*$/],
+  ['color', CLEAR],
+  ['-webkit-text-fill-color', CLEAR],
+  ['clip-path', CLIPPED_AWAY],
+  ['filter', /opacity\(0\)/],
+  ['transform', /scale|matrix|var\(/],
+  ['scale', /./],
+];
 const INLINE = ['transparent', ', 0)', ',0)', '#0000', 'size:0', 'size: 0', 'font:0', 'font: 0']
-  .concat('clip-path', 'opacity(')
+  .concat('clip-path', 'opacity(', 'scale', 'matrix')
   .map(part => `[style*="${part}"]`);
 
-/** The elements for which `isErased` is worth asking, and `isInkless` of all that they hold. */
+/** The elements of which `isErased` and `isScaledAway` are worth asking, and `isInkless` of all that they hold. */
 export const suspectsIn = reachOf(
   (style, selector) =>
-    !/::(?!slotted|part)|:(before|after)/.test(selector) &&
-    (/^0[a-z%]*$/.test(style.fontSize) ||
-      CLEAR.test(style.webkitTextFillColor || style.color) ||
-      CLIPPED_AWAY.test(style.clipPath) ||
-      style.filter.includes('opacity(0)')),
+    ERASING.some(([property, values]) => values.test(style.getPropertyValue(property))) &&
+    !/::(?!slotted|part)|:(before|after)/.test(selector()),
   INLINE.join(),
 );
 

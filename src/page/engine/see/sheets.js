@@ -5,7 +5,7 @@ import { oncePerPass } from './pass.js';
 
 export const PSEUDO = /::?(before|after)\b/gi;
 
-/** @typedef {(style: CSSStyleDeclaration, selector: string) => boolean} RuleFilter */
+/** @typedef {(style: CSSStyleDeclaration, selector: () => string) => boolean} RuleFilter */
 
 /**
  * @param {RuleFilter} isWanted
@@ -44,13 +44,18 @@ export function reachOf(isWanted, inline) {
  * @returns {string[]} For each wanted rule, the elements that it goes to.
  */
 function selectorsIn(rules, outer, isWanted) {
-  return [...rules].flatMap(each => {
-    const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (each);
-    const own = rule.selectorText?.replaceAll('&', `:is(${subjectOf(outer) || '*'})`) ?? outer;
+  const selectors = [];
+  for (let at = 0, { length } = rules; at < length; at++) {
+    const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (rules[at]);
+    // Writing out a selector costs more than all else here, and few are needed.
+    const own = () =>
+      rule.selectorText?.replaceAll('&', `:is(${subjectOf(outer) || '*'})`) ?? outer;
+    const { style } = rule;
+    if (style && isWanted(style, own) && own()) selectors.push(subjectOf(own()));
     const inner = rule.styleSheet?.cssRules ?? rule.cssRules;
-    const nested = inner?.length ? selectorsIn(inner, own, isWanted) : [];
-    return own && rule.style && isWanted(rule.style, own) ? [subjectOf(own), ...nested] : nested;
-  });
+    if (inner?.length) selectors.push(...selectorsIn(inner, own(), isWanted));
+  }
+  return selectors;
 }
 
 /** @param {string} selector */

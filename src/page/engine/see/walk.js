@@ -182,7 +182,10 @@ function boxOf(element, parent) {
   const style = getComputedStyle(element);
   const { display } = style;
   if (display === 'none') return null;
-  if (display !== 'inline' && tag !== 'input' && isScaledAway(element, style)) return null;
+  const suspects = parent && tag !== 'html' ? parent.suspects : suspectsIn(element.ownerDocument);
+  const isSuspect = suspects?.has(element) ?? true;
+  if (isSuspect && display !== 'inline' && tag !== 'input' && isScaledAway(element, style))
+    return null;
 
   const mutes = element.hasAttributes() && isMuted(element);
   // A widget's hidden twin is no control, but an icon may well be clicked.
@@ -194,8 +197,6 @@ function boxOf(element, parent) {
   // A styled input is often squeezed to nothing, and is found all the same.
   const overflow = display === 'inline' || tag === 'input' ? 'visible' : style.overflow;
   if (overflow !== 'visible' && isFolded(element, style)) fold ??= element;
-  const suspects = parent && tag !== 'html' ? parent.suspects : suspectsIn(element.ownerDocument);
-  const isSuspect = suspects?.has(element) ?? true;
   const isClear = isFadedOut(element, style) || (isSuspect && isErased(element, style));
   return {
     element,

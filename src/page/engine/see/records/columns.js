@@ -3,12 +3,16 @@
 
 import { flatParent, isTag } from '../../dom.js';
 import { oncePerPass } from '../pass.js';
+import { CELL_ROLES } from '../roles.js';
+import { setOf } from '../strings.js';
 import { readNodes } from './row-text.js';
 
 /** How deep a control may lie in its cell. */
 const MOST_LEVELS = 4;
 const MOST_COLUMNS = 40;
 const MOST_HEAD_ROWS = 3;
+/** What is laid out as a row or a grid of cells, outside tables. */
+const BOXES = setOf('div section form footer main');
 
 /** @typedef {import('./sameness.js').Listed} Listed */
 
@@ -26,7 +30,8 @@ export function columnOf(element, hasRow) {
   /** @type {Element | null} */
   let cell = element;
   for (let levels = 0; cell && levels < MOST_LEVELS; levels++, cell = flatParent(cell)) {
-    if ((hasRow && !isCell(cell)) || !hasTwinBeside(cell, element)) continue;
+    const mayBeCell = isCell(cell) || (!hasRow && BOXES.has(cell.parentElement?.localName ?? ''));
+    if (!mayBeCell || !hasTwinBeside(cell, element)) continue;
     const heads = headsOver(cell, hasRow);
     if (heads?.own.caption || (heads && isCell(cell))) return { levels, ...heads };
   }
@@ -43,7 +48,8 @@ export function columnAgain(cell) {
 
 /** @param {Element} element */
 function isCell(element) {
-  return /^t[dh]$/.test(element.localName) || /cell$|^columnheader$/.test(element.role ?? '');
+  const tag = element.localName;
+  return tag === 'td' || tag === 'th' || CELL_ROLES.has(element.getAttribute('role') ?? '');
 }
 
 /** @type {(cell: Element, element: Element) => boolean} */

@@ -3,10 +3,10 @@
 
 import { flatClosest, flatContains, flatParent, isElement } from '../../dom.js';
 import { oncePerPass } from '../pass.js';
-import { DIALOG, hasPiece, readPane, titleBefore, titlesOver } from './pane-text.js';
+import { DIALOG, dataIn, hasPiece, readPane, titleBefore, titlesOver } from './pane-text.js';
 
-/** With fewer pieces, a box without a title is only a part of a pane. */
-const FEWEST_PIECES = 4;
+/** With fewer texts, a box without a title is only a part of a pane. */
+const FEWEST_TEXTS = 4;
 const MOST_LEVELS = 10;
 
 const AROUND_ALL = 'nav, search, [role=navigation], [role=search], [role=tablist], [role=menubar]';
@@ -26,7 +26,7 @@ const ON_A_RECORD =
  * Holds no element, so that it keeps none alive.
  * @typedef {object} Pane
  * @property {WeakRef<Element>} box
- * @property {string[]} data
+ * @property {string[]} texts
  * @property {string[]} title The heading that the control comes under within the box.
  * @property {string[]} titles That and those further out.
  */
@@ -71,8 +71,8 @@ function paneAround(element) {
     if (!box || box.matches(AROUND_ALL)) return null;
     const title = titleBefore(part);
     if (title || isPane(box)) {
-      const data = readPane(box).pieces;
-      return { box: weakly(box), data, title: title ?? [], titles: titlesOver(part) };
+      const { texts } = readPane(box);
+      return { box: weakly(box), texts, title: title ?? [], titles: titlesOver(part) };
     }
     part = box;
   }
@@ -84,8 +84,8 @@ const weakly = oncePerPass((/** @type {Element} */ box) => new WeakRef(box));
 const isPane = oncePerPass((/** @type {Element} */ box) => {
   if (box.matches(`body, main, ${DIALOG}`)) return true;
   if (box.matches(`${LIST}, li, tbody, tr, td, label`)) return false;
-  const { length } = readPane(box).pieces;
-  if (!length || length >= FEWEST_PIECES) return length > 0;
+  const { length } = readPane(box).texts;
+  if (!length || length >= FEWEST_TEXTS) return length > 0;
   return box.matches(`${UNIT}, section, aside, :is(${LIST}) + *`);
 });
 
@@ -96,35 +96,40 @@ const isPane = oncePerPass((/** @type {Element} */ box) => {
  */
 export function swapIn({ element, name }, before) {
   const box = before.box.deref();
-  if (!box || ABOUT_NO_RECORD.test(name)) return null;
+  if (!box || !hasPaneChanged(element, before) || ABOUT_NO_RECORD.test(name)) return null;
+  const title = dataIn(before.title);
   /** @param {string[]} gone */
   const isStillListed = gone => gone.some(piece => hasPiece(element.ownerDocument, piece));
 
-  const titles = replaced(before.titles, titlesOver(element));
+  const titles = replaced(dataIn(before.titles), dataIn(titlesOver(element)));
   if (titles) {
-    const isOwn = titles.gone.some(piece => before.title.includes(piece));
+    const isOwn = titles.gone.some(piece => title.includes(piece));
     if (isOwn || actsOnRecord(name) || isStillListed(titles.gone))
       return { was: titles.gone[0], is: titles.came[0], ofTitle: true };
   }
 
-  const { pieces, nodes } = readPane(box);
-  const data = replaced(before.data, pieces);
-  if (!data) return null;
-  const { gone, came } = data;
+  const { texts, nodes } = readPane(box);
+  const data = dataOf(before.texts);
+  const change = replaced(data, dataOf(texts));
+  if (!change) return null;
+  const { gone, came } = change;
   // What stands before the data is a toolbar, or the list that the record is picked from.
-  const node = nodes[pieces.indexOf(came[0])];
+  const node = nodes[texts.findIndex(text => dataIn([text]).includes(came[0]))];
   const place = element.compareDocumentPosition(node);
   if (place & Node.DOCUMENT_POSITION_FOLLOWING && !box.matches(UNIT) && !actsOnRecord(name))
     return null;
   const count = Math.min(gone.length, came.length);
-  const lead = before.data.find(piece => !before.title.includes(piece));
+  const lead = data.find(piece => !title.includes(piece));
   const isSwapped =
-    (count > 1 && count * 4 >= before.data.length) ||
+    (count > 1 && count * 4 >= data.length) ||
     (actsOnRecord(name) && gone.includes(lead ?? '')) ||
     isPointOfDialog(node, box) ||
     isStillListed(gone);
   return isSwapped ? { was: gone[0], is: came[0], ofTitle: false } : null;
 }
+
+/** The controls of a pane share its texts. */
+const dataOf = oncePerPass(dataIn);
 
 /**
  * @param {Node} node
@@ -141,10 +146,16 @@ function isPointOfDialog(node, box) {
  * @param {Pane} before
  * @returns {boolean} Whether its pane reads differently in any way.
  */
-export function hasPaneChanged(element, { box, data, titles }) {
+export function hasPaneChanged(element, { box, texts, titles }) {
   const now = box.deref();
-  const pieces = now ? readPane(now).pieces : data;
-  return `${pieces}${titlesOver(element)}` !== `${data}${titles}`;
+  return (
+    !areEqual(texts, now ? readPane(now).texts : texts) || !areEqual(titles, titlesOver(element))
+  );
+}
+
+/** @type {(before: string[], now: string[]) => boolean} */
+function areEqual(before, now) {
+  return before.length === now.length && before.every((text, at) => text === now[at]);
 }
 
 /**
@@ -166,8 +177,9 @@ function replaced(before, now) {
  */
 export function latestPane(before, now) {
   if (!before || !now || now.box.deref() !== before.box.deref()) return now;
-  const isEmptied =
-    now.data.length < before.data.length && now.data.every(piece => before.data.includes(piece));
+  if (areEqual(before.texts, now.texts)) return now;
+  const [old, current] = [dataOf(before.texts), dataOf(now.texts)];
+  const isEmptied = current.length < old.length && current.every(piece => old.includes(piece));
   return isEmptied ? before : now;
 }
 
@@ -182,9 +194,9 @@ export function latestPane(before, now) {
 export function isWorkOnPane(name, pane, swap, action) {
   const box = pane.box.deref();
   if (!box) return false;
+  const isUnderTitle = dataIn(action.pane?.titles ?? []).includes(swap.was);
   if (action.isEntry) {
     const picksRecord = action.element.localName === 'select' && swap.ofTitle;
-    const isUnderTitle = action.pane?.titles.includes(swap.was) ?? false;
     return isUnderTitle || (!picksRecord && flatContains(box, action.element));
   }
   // Delete may leave itself on the next record, and so may an arrow beside it.
@@ -193,5 +205,5 @@ export function isWorkOnPane(name, pane, swap, action) {
   const picksRecord = (swap.ofTitle || list) && action.element.textContent.includes(swap.is);
   const actedIn = action.pane?.box.deref();
   if (picksRecord || !actedIn) return false;
-  return flatContains(box, actedIn) || (action.pane?.titles.includes(swap.was) ?? false);
+  return flatContains(box, actedIn) || isUnderTitle;
 }

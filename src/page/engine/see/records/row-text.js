@@ -46,8 +46,8 @@ export function readNodes(nodes) {
   const enter = (element, outer) => {
     elementsLeft--;
     const tag = element.localName;
-    if (/^(script|style|svg)$/.test(tag)) return;
-    if (/^(input|textarea|select)$/.test(tag)) {
+    if (tag === 'script' || tag === 'style' || tag === 'svg') return;
+    if (tag === 'input' || tag === 'textarea' || tag === 'select') {
       const value = heldValue(element);
       if (value !== null) read.values += `\n${value}`;
       if (value && holdsWords(element)) read.words += `\n${value}`;

@@ -15,11 +15,11 @@ import { isKey, piecesOf } from './pieces.js';
  * @returns {boolean} Whether the rows around it read as they did, so that no data has moved along.
  */
 export function isListUnchanged(before, now) {
-  return areEqual(before.others, now.others, 'text');
+  return readAlike(before.others, now.others, 'text');
 }
 
 /** @type {(before: Reading[], now: Reading[], part: 'text' | 'values') => boolean} */
-function areEqual(before, now, part) {
+function readAlike(before, now, part) {
   return before.length === now.length && before.every((each, at) => each[part] === now[at][part]);
 }
 
@@ -57,7 +57,7 @@ function holdsSameValues(before, now) {
   if (before.own.values === now.own.values) return true;
   const isCleared = [now.own, ...now.others].every(({ values }) => !values.trim());
   if (isCleared && before.others.length === now.others.length) return true;
-  if (!areEqual(before.others, now.others, 'values')) return false;
+  if (!readAlike(before.others, now.others, 'values')) return false;
   // Changed in place: an amount or a choice may be, but not the words that it goes by.
   const key = piecesOf(before.own.words).find(isKey);
   return !key || piecesOf(now.own.words).includes(key);
