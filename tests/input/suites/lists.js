@@ -60,7 +60,8 @@ export function listTests(host) {
   test('select-option scrolls through a list that draws a few options, without roles', async () => {
     await open(
       host,
-      `${POPUP}<button id=year role=combobox aria-controls=spoken onclick="menu.hidden = false, draw()">Year</button>
+      `${POPUP}<label for=native>Built</label><select id=native hidden></select>
+      <button id=year role=combobox aria-controls=spoken onclick="menu.hidden = false, draw()">Year</button>
       <div id=menu class=popup hidden onclick="log.push(event.target.textContent), hidden = true">
         <div id=spoken role=listbox style="height:0;overflow:hidden"><div role=option>1900</div></div>
         <div id=box style="height:100px;overflow:auto" onscroll="draw()"><div id=rows style="box-sizing:border-box;height:2000px"></div></div>
@@ -71,7 +72,7 @@ export function listTests(host) {
         rows.innerHTML = [0, 1, 2, 3, 4, 5].map(n => '<div style="height:20px">' + (1900 + first + n) + '</div>').join('');
       }</script>`,
     );
-    await host.ok('select-option', '#year', '1942');
+    await host.ok('select-option', 'Built', '1942');
     await expectError(host, ['select-option', '#year', '--index', 1], 'rejected', /be counted/);
     await expectLog(host, '1942');
   });

@@ -26,7 +26,9 @@ export function isList(element) {
  */
 export async function prepareSelect(call, named, names) {
   const opensList = isList(named) || named.hasAttribute('aria-haspopup');
-  const list = opensList ? named : controlOf(named, 'select,[role=combobox],[role=listbox]');
+  const list = asDrawn(
+    opensList ? named : controlOf(named, 'select,[role=combobox],[role=listbox]'),
+  );
   if (!opensList && !isList(list)) {
     throw rejected(named, 'is not a list', 'click it, and then click the option that appears');
   }
@@ -41,6 +43,17 @@ export async function prepareSelect(call, named, names) {
     list,
     names.map(name => findOption(list, options, name)),
   );
+}
+
+/**
+ * @param {Element} list
+ * @returns {Element} Itself, or the widget that a page has put right after its hidden `<select>`.
+ */
+function asDrawn(list) {
+  const next = list.nextElementSibling;
+  if (!next || !isTag(list, 'select') || isVisible(list)) return list;
+  const widget = controlOf(next, '[role=combobox]');
+  return widget.role === 'combobox' && isVisible(widget) ? widget : list;
 }
 
 /**
