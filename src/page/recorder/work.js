@@ -101,18 +101,17 @@ export function watchUpdate() {
 
 export function startWatch() {
   endWatch();
-  const action = (watch = new Watch());
-  const listening = new AbortController();
-  action.cleanUps.push(() => listening.abort());
-  const options = { capture: true, passive: true, signal: listening.signal };
-  for (const type of INPUT_EVENTS) addEventListener(type, onInput, options);
-  return action;
+  // They stay for the next action, and adding one again does nothing.
+  for (const type of INPUT_EVENTS)
+    addEventListener(type, onInput, { capture: true, passive: true });
+  return (watch = new Watch());
 }
 
 /** @param {Event} event */
 function onInput(event) {
+  if (!watch?.answer) return;
   lastInput = event;
-  announce(watch?.root ?? null);
+  announce(watch.root);
 }
 
 export function endWatch() {

@@ -53,7 +53,8 @@ function mayFollow(subject, element, action) {
   const { record, pane, role, name } = subject;
   if (subject.isInUse || record?.byValues || (pane && hasPaneChanged(element, pane))) return true;
   if (record) return isRowEdited(subject, element, action);
-  return role !== 'link' || /\d/.test(name);
+  // What is left is a name whose amount has changed, if only by a plural.
+  return /\d/.test(name) || (role === 'button' && element.textContent.trim() !== name);
 }
 
 /** @type {(subject: Subject, element: Element, action: Action | null) => boolean} */
