@@ -16,7 +16,7 @@ use super::tabs::{Tab, Turn};
 use super::{Context, input};
 use crate::command::{Code, Error, MessagePart, Result, compose};
 use crate::deadline::Deadline;
-use crate::host::TabFacts;
+use crate::host::{Pending, TabFacts};
 use crate::sync::lock;
 
 /// Between looks at a target that is not ready. The last one repeats.
@@ -348,7 +348,7 @@ impl<'a> Page<'a> {
             json!({ "method": method, "args": args, "abilities": host.capabilities() });
         message["permits"] = self.permits(document);
         let (mut about_to_act, mut acted) = (false, false);
-        let mut unanswerable = None;
+        let (mut unanswerable, mut input_under_way) = (None, Vec::new());
         // Real input is its own gesture, and gives the page no more than a person would.
         let as_gesture = purpose == Purpose::Act && !host.capabilities().real_input;
         loop {
@@ -391,7 +391,7 @@ impl<'a> Page<'a> {
                 deadline = self.context.call_deadline();
             }
             // The engine hears of a failure too, so that it can clean up.
-            let answer = self.answer(document, question, &deadline);
+            let answer = self.answer(document, question, &mut input_under_way, &deadline);
             message =
                 json!({ "resume": id, "failed": answer.is_err(), "answer": answer.as_ref().ok() });
             unanswerable = answer.err();
@@ -402,6 +402,7 @@ impl<'a> Page<'a> {
         &self,
         document: &Document,
         question: Question,
+        input_under_way: &mut Vec<Pending>,
         deadline: &Deadline,
     ) -> Result<Value> {
         deadline.check_client()?;
@@ -420,7 +421,9 @@ impl<'a> Page<'a> {
                 Some(native) => Ok(json!(native.exchange(&self.id, &url, later, deadline)?)),
                 None => Ok(Value::Null),
             },
-            Question::Input(question) => input::answer(self, document, question, deadline),
+            Question::Input(question) => {
+                input::answer(self, document, question, input_under_way, deadline)
+            }
         }
     }
 }

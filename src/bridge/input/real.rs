@@ -8,7 +8,6 @@ use crate::bridge::document::Document;
 use crate::bridge::frames::Point;
 use crate::command::Result;
 use crate::command::act::Modifier;
-use crate::deadline::Deadline;
 use crate::host::Pending;
 
 #[derive(Deserialize)]
@@ -63,7 +62,7 @@ pub struct Stroke {
 
 /// All are sent before the first answer is awaited. That saves the round trips, and a press also
 /// flushes the move before it, which Chromium would otherwise hold until the next frame.
-pub fn send(page: &Page, document: &Document, events: &[Event], deadline: &Deadline) -> Result<()> {
+pub fn send(page: &Page, document: &Document, events: &[Event]) -> Result<Vec<Pending>> {
     let dispatch = |event: &Event| {
         let (method, params) = match event {
             Event::Mouse(mouse) => {
@@ -74,8 +73,7 @@ pub fn send(page: &Page, document: &Document, events: &[Event], deadline: &Deadl
         };
         Ok(page.context.host().devtools(&document.tab, method, params))
     };
-    let sent = events.iter().map(dispatch).collect::<Result<Vec<Pending>>>()?;
-    sent.into_iter().try_for_each(|call| call.wait(deadline).map(drop))
+    events.iter().map(dispatch).collect()
 }
 
 impl Mouse {

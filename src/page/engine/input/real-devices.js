@@ -1,6 +1,7 @@
 // The mouse and keyboard of a host that has real input. The page runs on between our checks and
 // the input's arrival, so a guard in the page stops input that is about to reach something else.
 
+import { nextTask } from '../call.js';
 import { keepInputOnSite } from '../permits.js';
 import { ancestry } from './elements.js';
 import { innerTarget, listening, windowOf } from './events.js';
@@ -14,6 +15,8 @@ import { isMac } from './keyboard/keys.js';
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'contextmenu'];
 const RELEASE_EVENTS = ['pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+/** Input that has not shown up by then may never, as on a disabled control. */
+const ARRIVAL_MS = 8;
 
 /**
  * @param {Call} call
@@ -103,9 +106,11 @@ async function sendGuarded(call, input, { near, types, guard }) {
   if (input.some(isPress)) keepInputOnSite(near);
   /** @type {boolean | undefined} */
   let allowed;
+  const arrival = Promise.withResolvers();
   /** @param {Event} event */
   const check = event => {
     if (!event.isTrusted) return;
+    arrival.resolve(null);
     if (allowed === undefined || (allowed && event.type === 'keydown')) {
       allowed = guard(innerTarget(event));
     }
@@ -114,7 +119,14 @@ async function sendGuarded(call, input, { near, types, guard }) {
     event.stopImmediatePropagation();
   };
   const frames = new Set([window, ...(near ? ancestry(near).map(windowOf) : [])]);
-  await listening([...frames], types, check, () => call.ask({ input }));
+  // A button or a text is handled within the task of its first event. Keys take one each.
+  const isOneTask = types !== KEY_EVENTS || (input.length === 1 && 'text' in input[0]);
+  await listening([...frames], types, check, async () => {
+    if (!isOneTask || document.hidden) return call.ask({ input });
+    await call.ask({ inputUnawaited: input });
+    if (allowed === undefined) await call.pause(ARRIVAL_MS, arrival.promise.then(nextTask));
+    return allowed === undefined && call.ask({ input: [] });
+  });
   return allowed ?? true;
 }
 
