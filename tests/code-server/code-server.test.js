@@ -14,7 +14,7 @@ let shop, blog;
 
 /** Resolves with the window's entry once a bridge other than `former` reaches the stand-in. */
 async function working(window, former) {
-  const isNew = () => window.bridge() && window.bridge().pid !== former?.pid;
+  const isNew = () => ![undefined, former?.pid].includes(window.bridge()?.pid);
   await until('a bridge', isNew, START_MS);
   await until('the browser commands', async () => (await window.shell.run('probe')).code === 0);
   return window.bridge();
