@@ -13,10 +13,10 @@ function everything(host) {
   listTests(host);
 }
 
-onEveryHost('acting', everything, { hosts: ['chromium', 'cursor', 'cursor-hidden'] });
+onEveryHost('acting', everything, { hosts: ['chromium', 'cursor'] });
 
-// With DevTools a hidden tab is made to act as if it were in front. Without, it gets no focus
-// events and no frames, which is the hardest case.
+// With DevTools a hidden tab is made to act as if it were in front, which the hard pages and the
+// libraries check. Without, it gets no focus events and no frames, which is the hardest case.
 onEveryHost('acting in a hidden tab', everything, {
   hosts: ['cursor-no-cdp'],
   behaviour: { hidden: true },

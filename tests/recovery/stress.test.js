@@ -38,11 +38,12 @@ test('1,000 actions while bridges are killed: the right window, once, or an erro
 
 const onLinux = { skip: process.platform !== 'linux' && 'it reads /proc' };
 
-test('over 10,000 commands the bridge stays small, and nothing grows', onLinux, async t => {
+// The benchmark sends 10,000, to the release build.
+test('over 3,000 commands the bridge stays small, and nothing grows', onLinux, async t => {
   const window = await (await cursorFor(t)).openWindow('project');
-  const { failed, early, end } = await sendCommands(window, await siteFor(t), 10_000);
+  const { failed, early, end } = await sendCommands(window, await siteFor(t), 3000);
   t.diagnostic(JSON.stringify({ early, end }));
-  assert.equal(failed, 1000, 'only the command that is meant to');
+  assert.equal(failed, 300, 'only the command that is meant to');
   // The peak counts the program's code, which in a debug build is over the limit by itself.
   if (!BINARY.includes('/debug/')) assert.ok(end.peakKb < 15_000);
   assert.ok(end.heapKb < 4000);

@@ -7,7 +7,10 @@ import { refTests } from './refs.js';
 import { reuseTests } from './reuse.js';
 import { snapshotTests } from './snapshots.js';
 
-onEveryHost('seeing', host => {
+function everything(host) {
   for (const declare of [snapshotTests, refTests, reuseTests, changeTests, readingTests])
     declare(host);
-});
+}
+
+// With DevTools a hidden tab is drawn as if it were in front, which the hard pages check.
+onEveryHost('seeing', everything, { hosts: ['chromium', 'cursor', 'cursor-no-cdp'] });
