@@ -142,6 +142,24 @@ export function pointerTests(host) {
     await expectLog(host, 'mousedown:save click:save mousedown:shy click:shy');
   });
 
+  test('a press that moves its target is one press and one release to the page', async () => {
+    await open(
+      host,
+      `<style>button, label{display:block;height:40px}</style>
+      <label id=gap hidden><input id=wrong type=checkbox></label>
+      <label id=own onmousedown="gap.hidden = false"><input id=box type=checkbox style="width:100%"></label>
+      <button id=leaver onmousedown="style.visibility = 'hidden'">Leaver</button>
+      <script>record('pointerdown mousedown pointerup mouseup click dblclick change')</script>`,
+    );
+    await host.ok('click', '#box');
+    await expectLog(
+      host,
+      'pointerdown:box mousedown:box pointerup:box mouseup:box click:box change:box',
+    );
+    await host.ok('click', 'Leaver');
+    await expectLog(host, 'pointerdown:leaver mousedown:leaver');
+  });
+
   test('popovers and dialogs close on a click outside and on Escape', async () => {
     await open(
       host,

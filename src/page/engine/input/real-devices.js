@@ -4,8 +4,9 @@
 import { nextTask } from '../call.js';
 import { keepInputOnSite } from '../permits.js';
 import { ancestry } from './elements.js';
-import { innerTarget, listening, windowOf } from './events.js';
+import { listen, windowOf } from './events.js';
 import { keyTarget } from './focus.js';
+import { Gate } from './gate.js';
 import { hitTest } from './aim/geometry.js';
 import { commandFor } from './keyboard/commands.js';
 import { isMac } from './keyboard/keys.js';
@@ -37,26 +38,36 @@ export function realMouse(call) {
   const button = (phase, { point, button, count }) => ({
     mouse: { phase, ...onDevice(point), button, count },
   });
+  /** @type {(press: Press, phases: ('down' | 'up')[], gates: Gate[]) => Promise<void>} */
+  const send = (press, phases, gates) => {
+    const input = [...moveTo(press.point), ...phases.map(phase => button(phase, press))];
+    return sendThrough(call, input, hitTest(press.point)?.element, gates);
+  };
+  /** @type {Mouse['up']} */
+  const up = async (press, guard) => {
+    const release = new Gate(RELEASE_EVENTS, guard);
+    await send(press, ['up'], [release]);
+    held = undefined;
+    return release.isOpen;
+  };
   return {
     async move(point) {
       at = undefined;
       await call.ask({ input: moveTo(point) });
     },
     async down(press, guard) {
-      const input = [...moveTo(press.point), button('down', press)];
-      const near = hitTest(press.point)?.element;
-      if (await sendGuarded(call, input, { near, types: PRESS_EVENTS, guard })) {
-        held = press.button;
-        return true;
-      }
-      await this.up(press, () => false);
-      return false;
+      const gate = new Gate(PRESS_EVENTS, guard);
+      await send(press, ['down'], [gate]);
+      if (gate.isOpen) held = press.button;
+      else await up(press, () => false);
+      return gate.isOpen;
     },
-    up(press, guard) {
-      const input = [...moveTo(press.point), button('up', press)];
-      held = undefined;
-      const near = hitTest(press.point)?.element;
-      return sendGuarded(call, input, { near, types: RELEASE_EVENTS, guard });
+    up,
+    async click(press, guards) {
+      const down = new Gate(PRESS_EVENTS, guards.down);
+      const release = new Gate(RELEASE_EVENTS, guards.up);
+      await send(press, ['down', 'up'], [down, release]);
+      return { pressed: down.isOpen, released: release.isOpen };
     },
   };
 }
@@ -67,11 +78,13 @@ export function realMouse(call) {
  */
 export function realKeyboard(call) {
   return {
-    send(items, guard) {
+    async send(items, guard) {
       const input = items.map(item =>
         typeof item === 'string' ? { text: item } : { key: { ...item, command: macCommand(item) } },
       );
-      return sendGuarded(call, input, { near: keyTarget(), types: KEY_EVENTS, guard });
+      const gate = new Gate(KEY_EVENTS, guard);
+      await sendThrough(call, input, keyTarget(), [gate]);
+      return gate.isOpen;
     },
   };
 }
@@ -98,36 +111,24 @@ function onDevice({ x, y }) {
 /**
  * @param {Call} call
  * @param {object[]} input
- * @param {{ near: Element | undefined, types: string[], guard: Guard }} watch The first event of
- *   these types is judged, as is each further key. One refusal stops all the rest.
- * @returns {Promise<boolean>} False if the page was kept from seeing the input.
+ * @param {Element | undefined} near What it is about to reach.
+ * @param {Gate[]} gates In the order in which it will pass them.
  */
-async function sendGuarded(call, input, { near, types, guard }) {
+async function sendThrough(call, input, near, gates) {
   if (input.some(isPress)) keepInputOnSite(near);
-  /** @type {boolean | undefined} */
-  let allowed;
-  const arrival = Promise.withResolvers();
-  /** @param {Event} event */
-  const check = event => {
-    if (!event.isTrusted) return;
-    arrival.resolve(null);
-    if (allowed === undefined || (allowed && event.type === 'keydown')) {
-      allowed = guard(innerTarget(event));
-    }
-    if (allowed) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  const frames = new Set([window, ...(near ? ancestry(near).map(windowOf) : [])]);
+  const frames = [...new Set([window, ...(near ? ancestry(near).map(windowOf) : [])])];
+  const stops = gates.map(gate => listen(frames, gate.types, gate.check));
+  const last = gates[gates.length - 1];
   // A button or a text is handled within the task of its first event. Keys take one each.
-  const isOneTask = types !== KEY_EVENTS || (input.length === 1 && 'text' in input[0]);
-  await listening([...frames], types, check, async () => {
-    if (!isOneTask || document.hidden) return call.ask({ input });
+  const isOneTask = last.types !== KEY_EVENTS || (input.length === 1 && 'text' in input[0]);
+  try {
+    if (!isOneTask || document.hidden) return void (await call.ask({ input }));
     await call.ask({ inputUnawaited: input });
-    if (allowed === undefined) await call.pause(ARRIVAL_MS, arrival.promise.then(nextTask));
-    return allowed === undefined && call.ask({ input: [] });
-  });
-  return allowed ?? true;
+    if (!last.hasJudged) await call.pause(ARRIVAL_MS, last.arrived.then(nextTask));
+    if (!last.hasJudged) await call.ask({ input: [] });
+  } finally {
+    for (const stop of stops) stop();
+  }
 }
 
 /** @param {{ mouse?: { phase: string }, key?: { down: boolean }, text?: string }} event */

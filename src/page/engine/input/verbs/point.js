@@ -19,6 +19,7 @@ import { ASKS_FOR_FILE, catchFileChooser } from './file-chooser.js';
 
 /** Times that a press is aimed anew after the page moved its target out from under the pointer. */
 const MOST_AIMS = 4;
+const MOVED_AWAY = 'moved away while the button was down, so it was not clicked';
 const PARTIAL_HOVER =
   'this host cannot apply CSS :hover from style sheets of another origin; `--session NAME` can';
 
@@ -77,8 +78,7 @@ export async function clickAt(call, element, aimed, kind = 'click') {
   const parent = flatParent(element);
   const stop = keepPickersShut(element);
   try {
-    const first = await pressOn(call, mouse, element, { point: aimed, button, count: 1 });
-    const point = await releaseOn(mouse, element, first);
+    const point = await clickOnce(call, mouse, element, { point: aimed, button, count: 1 });
     if (kind !== 'dblclick') return;
     // The first click often has the element drawn anew; whatever took its place stands for it.
     /** @type {Guard} */
@@ -97,6 +97,64 @@ export async function clickAt(call, element, aimed, kind = 'click') {
 /**
  * @param {Call} call
  * @param {Mouse} mouse
+ * @param {Element} element
+ * @param {Press} aimed
+ * @returns {Promise<Point>} Where the button was released.
+ */
+async function clickOnce(call, mouse, element, aimed) {
+  const { click } = mouse;
+  // A right press brings its menu by itself, and so could not be repeated unseen.
+  if (!click || aimed.button === 'right')
+    return releaseOn(mouse, element, await pressOn(call, mouse, element, aimed));
+
+  let isReleased = false;
+  /** @type {Mouse['down']} */
+  const down = async (press, guard) => {
+    /** @type {string | null} Null unless the page has seen the press. */
+    let before = null;
+    const { pressed, released } = await click(press, {
+      down(hit) {
+        if (guard(hit)) before = placement(element);
+        return before !== null;
+      },
+      up: hit =>
+        before !== null &&
+        (reaches(element, hit) ||
+          placement(element) === before ||
+          followed(element, press.point) === press.point),
+    });
+    isReleased = released;
+    return pressed;
+  };
+  const { press } = await pressOn(call, { down }, element, aimed);
+  return isReleased ? press.point : releaseAgain(click, element, press);
+}
+
+/**
+ * The press moved the element, and the page was kept from seeing a release beside it. Only after
+ * another press does the browser make a click of the next one, so the page is not shown that either.
+ * @param {NonNullable<Mouse['click']>} click
+ * @param {Element} element
+ * @param {Press} press
+ * @returns {Promise<Point>}
+ */
+async function releaseAgain(click, element, press) {
+  const point = followed(element, press.point);
+  let isPressedOn = false;
+  /** @type {Guard} */
+  const down = hit => {
+    isPressedOn = reaches(element, hit);
+    return false;
+  };
+  /** @type {Guard} */
+  const up = hit => isPressedOn && reaches(element, hit);
+  if ((await click({ ...press, point }, { down, up })).released) return point;
+  throw interrupted(element, MOVED_AWAY);
+}
+
+/**
+ * @param {Call} call
+ * @param {Pick<Mouse, 'down'>} mouse
  * @param {Element} element
  * @param {Press} press
  * @returns {Promise<{ press: Press, before: string }>} With where the element was at the time.
@@ -131,7 +189,7 @@ async function releaseOn(mouse, element, { press, before }) {
   const guard = hit =>
     reaches(element, hit) || placement(element) === aimed || !element.checkVisibility();
   if (await mouse.up({ ...press, point }, element.isConnected ? guard : anywhere)) return point;
-  throw interrupted(element, 'moved away while the button was down, so it was not clicked');
+  throw interrupted(element, MOVED_AWAY);
 }
 
 /**
