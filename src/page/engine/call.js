@@ -59,11 +59,13 @@ export class Call {
   }
 }
 
+/** @type {((value: unknown) => void)[]} */
+const awaitingTask = [];
+const tasks = new MessageChannel();
+tasks.port1.onmessage = () => awaitingTask.shift()?.(null);
+
 /** @returns {Promise<unknown>} A turn of the event loop that hidden tabs do not throttle. */
 export function nextTask() {
-  return new Promise(resolve => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
+  tasks.port2.postMessage(null);
+  return new Promise(resolve => awaitingTask.push(resolve));
 }

@@ -1,7 +1,7 @@
 // What our own action changes does not make a ref stale: the caller meant it, and is told of it.
 
 import { hasPaneChanged, isWorkOnPane, paneOf, swapIn } from './records/panes.js';
-import { recordAgain, sharesRow } from './records/rows.js';
+import { haveValuesChanged, recordAgain, sharesRow } from './records/rows.js';
 import { isListUnchanged } from './records/sameness.js';
 import { latestSubject } from './refs.js';
 import { CHECKABLE_ROLES, FIELD_ROLES, roleOf } from './roles.js';
@@ -51,7 +51,8 @@ function actionOn(element) {
  */
 function mayFollow(subject, element, action) {
   const { record, pane, role, name } = subject;
-  if (subject.isInUse || record?.byValues || (pane && hasPaneChanged(element, pane))) return true;
+  if (subject.isInUse || (pane && hasPaneChanged(element, pane))) return true;
+  if (record?.byValues && haveValuesChanged(element, record)) return true;
   if (record) return isRowEdited(subject, element, action);
   // What is left is a name whose amount has changed, if only by a plural.
   return /\d/.test(name) || (role === 'button' && element.textContent.trim() !== name);

@@ -5,13 +5,42 @@ import { oncePerPass } from './pass.js';
 
 export const PSEUDO = /::?(before|after)\b/gi;
 
+/** Up to this many elements are tested one by one, which spares a search of the whole page. */
+const FEW_ELEMENTS = 32;
+
 /** @typedef {(style: CSSStyleDeclaration, selector: () => string) => boolean} RuleFilter */
+
+/** The elements that some rules reach, or whose pseudo-elements they do, outside shadow roots. */
+export class Reach {
+  #page;
+  #selector;
+  #tested = 0;
+  /** @type {Set<Element> | undefined} */
+  #all;
+
+  /**
+   * @param {Document} page
+   * @param {string[]} selectors
+   */
+  constructor(page, selectors) {
+    this.#page = page;
+    this.#selector = `:is(${selectors.join()})`;
+    if (!selectors.length) this.#all = new Set();
+  }
+
+  /** @param {Element} element */
+  has(element) {
+    if (this.#all) return this.#all.has(element);
+    if (++this.#tested === FEW_ELEMENTS)
+      this.#all = new Set(this.#page.querySelectorAll(this.#selector));
+    return element.matches(this.#selector) && element.getRootNode() === this.#page;
+  }
+}
 
 /**
  * @param {RuleFilter} isWanted
  * @param {string} [inline] A selector for `style` attributes that may do the same.
- * @returns {(page: Document) => Set<Element> | null} The elements that such rules reach, or whose
- *   pseudo-elements they do, outside shadow roots. Null where the rules cannot be read.
+ * @returns {(page: Document) => Reach | null} Null where the rules cannot be read.
  */
 export function reachOf(isWanted, inline) {
   /** @type {WeakMap<CSSStyleSheet, { size: number, selectors: string[] }>} */
@@ -28,8 +57,7 @@ export function reachOf(isWanted, inline) {
   return oncePerPass((/** @type {Document} */ page) => {
     try {
       const sheets = [...page.styleSheets, ...page.adoptedStyleSheets];
-      const selectors = sheets.flatMap(selectorsOf).concat(inline ?? []);
-      return new Set(selectors.length ? page.querySelectorAll(`:is(${selectors.join()})`) : []);
+      return new Reach(page, sheets.flatMap(selectorsOf).concat(inline ?? []));
     } catch {
       // A sheet from another origin keeps its rules to itself.
       return null;

@@ -36,7 +36,8 @@ const OPAQUE = setOf('textarea select video audio progress meter img input');
  * @property {boolean} visible False under `visibility: hidden`, or when cut off by `fold`.
  * @property {boolean} faded It is, or is inside, something transparent or decorative.
  * @property {boolean} muted It is, or is inside, something `aria-hidden` or inert.
- * @property {Set<Element> | null} suspects What a rule may leave without ink. Null for anything.
+ * @property {import('./sheets.js').Reach | null} suspects What a rule may leave without ink. Null
+ *   for anything.
  * @property {boolean} suspect It is, or is inside, one of those.
  * @property {Element | null} fold The closed box that cuts it off.
  */

@@ -23,6 +23,13 @@ const LONG_PIECE = new RegExp(`^(.{${LONGEST_PIECE}}).+`, 'gm');
 
 export const readRow = oncePerPass((/** @type {Element} */ row) => readNodes([row]));
 
+/** The `values` of its reading, found without reading the rest. Those in shadow roots are missed. */
+export const valuesIn = oncePerPass((/** @type {Element} */ row) =>
+  [...row.querySelectorAll('input, textarea, select')]
+    .map(heldValue)
+    .reduce((/** @type {string} */ all, value) => (value === null ? all : `${all}\n${value}`), ''),
+);
+
 /**
  * Pictures often show a status, and buttons say what can be done and not to what, so they count
  * only where there is nothing else.

@@ -6,7 +6,7 @@ import { flatAncestor, flatContains, flatParent, isElement } from '../../dom.js'
 import { oncePerPass } from '../pass.js';
 import { withoutNumbers } from '../strings.js';
 import { isTelling } from './pieces.js';
-import { LONGEST_PIECE, readNodes, readRow } from './row-text.js';
+import { LONGEST_PIECE, readNodes, readRow, valuesIn } from './row-text.js';
 import { nodesIn, runOf } from './runs.js';
 import { differOnlyInValues } from './sameness.js';
 
@@ -112,6 +112,18 @@ export function recordAgain(element, earlier) {
   const row = flatAncestor(element, earlier.levels);
   if (earlier.run) return { ...earlier, ...readRun(row, earlier.run) };
   return { ...earlier, own: readRow(row), others: rowsAround(row) };
+}
+
+/**
+ * @param {Element} element
+ * @param {RowRecord} record
+ * @returns {boolean} False only if the fields of its row, and of those around it, hold what they did.
+ */
+export function haveValuesChanged(element, { levels, run, own, others }) {
+  if (run) return true;
+  const row = flatAncestor(element, levels);
+  const before = [own, ...others].map(({ values }) => values);
+  return [row, ...siblingsLike(row)].map(valuesIn).join('\0') !== before.join('\0');
 }
 
 /**
