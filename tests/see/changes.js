@@ -49,6 +49,24 @@ const EFFECTS = [
   ],
 ];
 
+/** What is on the page, and a script that changes what it shows. Few of them mutate the DOM. */
+const BETWEEN_COMMANDS = [
+  ['<p id="p">Old', "p.firstChild.data = 'New'"],
+  ['<input id="i">', "i.value = 'typed'"],
+  ['<input id="i">', "i.setCustomValidity('Taken')"],
+  ['<input id="i" type="checkbox">', 'i.checked = true'],
+  ['<select id="s" multiple><option selected>A<option>B</select>', 's[1].selected = true'],
+  ['<p id="p" popover="manual" style="top: 50%">Tip', 'p.showPopover()'],
+  ['<style>p:not(:target) { display: none }</style><p id="p">Shown', "location.hash = 'p'"],
+  ['<style>:not(:focus) + p { display: none }</style><input id="i"><p>Hint', 'i.focus()'],
+  ['<style id="s"></style><p>Text', "s.sheet.insertRule('p { display: none }')"],
+  ['<style id="s">p { display: none }</style><p>Text', 's.sheet.disabled = true'],
+  ['<p id="p">Text', "p.animate({ visibility: 'hidden' }, { fill: 'forwards' }).finish()"],
+  ['<p id="p">Light', "p.attachShadow({ mode: 'open' }).innerHTML = 'Shadow'"],
+  ['<p id="p">Card', "p.addEventListener('click', () => {})"],
+  ['<iframe></iframe>', "frames[0].document.body.append('Inner')"],
+];
+
 export function changeTests(host) {
   const replyToClick = async () => treeOf(await host.ok('click', '#go')).slice(1);
   const button = script => `<div><button id="go" onclick="${script}">Go</button></div>`;
@@ -59,6 +77,20 @@ export function changeTests(host) {
       await host.eval(`document.body.innerHTML = ${JSON.stringify(button(script) + html)}`);
       await host.ok('snapshot');
       assert.deepEqual(await replyToClick(), expected, script);
+    }
+  });
+
+  test('what changed since the last command is not laid to the next action', async () => {
+    await host.open('<style>html { height: 100%; overflow: hidden }</style>');
+    for (const [html, script] of BETWEEN_COMMANDS) {
+      // Without DevTools the page has no focus, so that nothing matches `:focus`.
+      if (html.includes(':focus') && host.name === 'cursor-no-cdp') continue;
+      const idle = button('').replace('onclick', 'onmousedown="return false" onclick');
+      await host.eval(`document.body.innerHTML = ${JSON.stringify(idle + html)}`);
+      const before = await host.ok('snapshot');
+      await host.eval(`void (${script})`);
+      assert.deepEqual(await replyToClick(), ['nothing changed'], script);
+      assert.notDeepEqual(treeOf(await host.ok('snapshot')), treeOf(before), script);
     }
   });
 

@@ -2,6 +2,7 @@
 
 import { combinedChangesIn, watchAction } from './combined.js';
 import { mask } from './debug/mask.js';
+import { forgetRoots } from './dom.js';
 import { NotReady } from './errors.js';
 import { prepareAction } from './input/actions.js';
 import { describe } from './see/describe.js';
@@ -32,6 +33,7 @@ let current = null;
  * @param {{ action: any } & How} args
  */
 export async function act(call, { action, ...how }) {
+  forgetRoots();
   const { target, perform, confirm } = await prepareAction(call, action);
   if (!call.abilities.realInput) await announce(call, target);
   const line = target ? describe(target) : undefined;
@@ -69,6 +71,7 @@ async function announce(call, target) {
  * @param {How} how
  */
 export function watchForFrame(_call, how) {
+  forgetRoots();
   startWatching(null, how);
 }
 

@@ -124,6 +124,18 @@ export function focusedElement() {
   return element;
 }
 
+/** @type {(Document | ShadowRoot)[] | null} */
+let lastRoots = null;
+
+/** Finding them takes a look at every element, so the steps of one action share what was found. */
+export function knownRoots() {
+  return lastRoots ?? allRoots();
+}
+
+export function forgetRoots() {
+  lastRoots = null;
+}
+
 /**
  * @param {Document | ShadowRoot} [root]
  * @returns {(Document | ShadowRoot)[]} `root`, and every open shadow root and reachable frame in it.
@@ -139,7 +151,17 @@ export function allRoots(root = document) {
       if (inner) roots.push(inner);
     }
   }
+  if (root === document) lastRoots = roots;
   return roots;
+}
+
+/**
+ * @param {MutationObserver} observer Hears of every change in `roots` from now on.
+ * @param {(Document | ShadowRoot)[]} roots
+ */
+export function observeAll(observer, roots) {
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  for (const root of roots) observer.observe(root, everything);
 }
 
 /**

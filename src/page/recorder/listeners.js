@@ -2,6 +2,7 @@
 
 /* global getEventListeners */
 
+import { HANDLER_ATTRIBUTES } from '../shared/handlers.js';
 import { jQuerySelectors, selectorsIn } from './delegates.js';
 import { apply, arrival, wrap } from './natives.js';
 
@@ -15,7 +16,6 @@ const PRESS_EVENTS = [
   'pointerup',
 ];
 const POINTER_EVENTS = [...PRESS_EVENTS, 'mouseenter', 'mouseover', 'pointerenter', 'pointerover'];
-const HANDLERS = ['onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseenter'];
 /** With more text than this, something that only notices the pointer is no trigger for a tooltip. */
 const LONGEST_HOVER_TEXT = 40;
 const MOST_NOTED = 30;
@@ -53,6 +53,8 @@ export function watchListeners() {
 export function listeningIn(root) {
   const elements = /** @type {Element} */ (root).querySelectorAll('*');
   const positions = [];
+  // Reading a handler that was given as an attribute would compile it, and could throw in the page.
+  const marked = new Set(/** @type {Element} */ (root).querySelectorAll(HANDLER_ATTRIBUTES));
   /** @type {Set<Element>} */
   const served = new Set();
   for (let /** @type {Node | null} */ outer = root; outer; outer = outer.parentNode)
@@ -61,11 +63,8 @@ export function listeningIn(root) {
   for (let i = 0; i < elements.length; i++) {
     const element = elements[i];
     if (noted.has(element)) addServed(served, element, element);
-    if (
-      reactsToPointer(element) ||
-      (served.has(element) && !NATIVE_CONTROLS.test(element.localName))
-    )
-      positions.push(i);
+    if (NATIVE_CONTROLS.test(element.localName)) continue;
+    if (marked.has(element) || served.has(element) || reactsToPointer(element)) positions.push(i);
   }
   return positions;
 }
@@ -116,14 +115,13 @@ function noteExisting(root) {
 
 /** @param {any} element */
 function reactsToPointer(element) {
-  if (NATIVE_CONTROLS.test(element.localName)) return false;
   const keys = Object.keys(element);
   // React's root listens for everything, on behalf of what it holds.
   if (keys.some(key => key.startsWith('_reactListening'))) return false;
   if (keys.some(key => isDelegatedHandler(key, element[key]))) return true;
   if (hasOwnListener(element) || hasDelegatedSymbol(element)) return true;
-  // Reading a handler that was given as an attribute would compile it, and could throw in the page.
-  return HANDLERS.some(name => element.hasAttribute(name) || element[name]);
+  const { onclick, ondblclick, oncontextmenu, onmousedown, onmouseenter } = element;
+  return Boolean(onclick ?? ondblclick ?? oncontextmenu ?? onmousedown ?? onmouseenter);
 }
 
 /**

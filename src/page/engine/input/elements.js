@@ -137,10 +137,11 @@ export function within(element, selector) {
 
 /**
  * @param {string} selector
+ * @param {(Document | ShadowRoot)[]} [roots]
  * @returns {Element[]} Matches in every shadow root and reachable frame.
  */
-export function everywhere(selector) {
-  return allRoots().flatMap(root => [...root.querySelectorAll(selector)]);
+export function everywhere(selector, roots = allRoots()) {
+  return roots.flatMap(root => [...root.querySelectorAll(selector)]);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Dialogs and popovers. Chromium closes them on Escape or a click outside only for real input.
 
 import { query } from '../../shared/channel.js';
-import { flatContains } from '../dom.js';
+import { flatContains, forgetRoots, knownRoots } from '../dom.js';
 import { closest, everywhere, rootOf } from './elements.js';
 import { keyTarget } from './focus.js';
 
@@ -52,9 +52,12 @@ export function closeTopmost(page) {
  * @param {Hit} hit
  */
 export function lightDismiss({ element, x, y }) {
-  const open = everywhere(`${DISMISSIBLE_POPOVERS},dialog[open][closedby=any i]`).filter(
+  const dismissible = `${DISMISSIBLE_POPOVERS},dialog[open][closedby=any i]`;
+  const open = everywhere(dismissible, knownRoots()).filter(
     candidate => candidate.ownerDocument === element.ownerDocument,
   );
+  // This click may add more.
+  forgetRoots();
   const kept = open.filter(candidate => {
     if (candidate !== element) return isNested(element, candidate) || invokes(element, candidate);
     const { left, right, top, bottom } = element.getBoundingClientRect();

@@ -1,14 +1,15 @@
 // What an action did to the page: an outline before, an outline after, and the difference in brief.
 
-import { focusedElement } from '../dom.js';
+import { focusedElement, observeAll } from '../dom.js';
 import { compare, remember, toChanges } from './compare.js';
-import { FarBlocks } from './far-blocks.js';
+import { FarBlocks, isLargePage } from './far-blocks.js';
 import { followAction } from './following.js';
 import { bareLine } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
 import { PassingMessages } from './passing.js';
 import { hasIssuedRef } from './refs.js';
+import { keepOutline, takeOutline } from './standing.js';
 import { isTick, stopWatchingTickers, watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
 
@@ -20,11 +21,8 @@ import { isInView } from './visibility.js';
  * @property {Partial<Record<import('./compare.js').Mark, number>>} [unlisted] Left out for brevity.
  */
 
-/** On a larger page only the surroundings of the viewport are outlined; mutations tell the rest. */
-const LARGE_PAGE = 4000;
 const MOST_LINES = 60;
 const MOST_OF_A_KIND = { gone: 8, moved: 8, renewed: 10 };
-const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
 
 /**
  * @typedef {object} Watch
@@ -38,9 +36,7 @@ const EVERYTHING = { subtree: true, childList: true, characterData: true, attrib
 export function watchChanges() {
   const tickers = stopWatchingTickers();
   const far = new FarBlocks();
-  const isLarge = document.getElementsByTagName('*').length > LARGE_PAGE;
-  const first = new Outline(box => isLarge && far.claim(box.element));
-  const items = inOnePass(() => first.of(document.documentElement));
+  const { items, roots } = inOnePass(() => takeOutline() ?? outlineNear(far));
   const before = inOnePass(() => remember(items));
   const passing = new PassingMessages();
   /** @param {MutationRecord[]} records */
@@ -49,12 +45,14 @@ export function watchChanges() {
     far.note(records);
   };
   const observer = new MutationObserver(note);
-  for (const root of first.roots) observer.observe(root, EVERYTHING);
+  observeAll(observer, roots);
 
   /** @param {Element | null} actedOn */
   function report(actedOn) {
     note(observer.takeRecords());
-    const after = new Outline(box => far.has(box.element)).of(document.documentElement);
+    const outline = new Outline(box => far.has(box.element));
+    const after = outline.of(document.documentElement);
+    if (far.isEmpty) keepOutline({ items: after, roots: outline.roots });
     const used = actedOn ?? focusedElement();
     followAction(used, withRefs(after.filter(item => item.operable)));
     const near = compare(before, after).filter(
@@ -76,6 +74,13 @@ export function watchChanges() {
       watchTickers();
     },
   };
+}
+
+/** @param {FarBlocks} far Gains the blocks that are left out. */
+function outlineNear(far) {
+  const isLarge = isLargePage();
+  const outline = new Outline(box => isLarge && far.claim(box.element));
+  return { items: outline.of(document.documentElement), roots: outline.roots };
 }
 
 /** @param {import('./items.js').Item[]} items */

@@ -1,6 +1,8 @@
 // Elements that work as controls without saying so: by their cursor, their listeners or their focus.
 
 import { query } from '../../shared/channel.js';
+import { HANDLER_ATTRIBUTES } from '../../shared/handlers.js';
+import { oncePerPass } from './pass.js';
 import { isBuiltAlike } from './records/rows.js';
 
 /** @typedef {import('./walk.js').Box} Box */
@@ -10,11 +12,11 @@ import { isBuiltAlike } from './records/rows.js';
  * @typedef {'cursor' | 'drag' | 'listener' | 'focus'} Sign
  */
 
-const HANDLER_ATTRIBUTES =
-  '[onclick], [ondblclick], [oncontextmenu], [onmousedown], [onmouseenter]';
-
 const PURPOSE =
   /(^|[-_])(backdrop|overlay|prev|next|up|down|add|edit|delete|remove|clear|toggle)($|[-_])/;
+
+/** @type {(root: Node) => number[]} Which of its descendants have pointer listeners. */
+export const listeningIn = oncePerPass(root => query(root, 'listeners') ?? []);
 
 export class Clickables {
   /** @type {Map<Element, Sign>} What the items of a list have from that list. */
@@ -24,10 +26,9 @@ export class Clickables {
 
   /** @param {Document | ShadowRoot | Element} root Asked about once, as a walk enters it. */
   learn(root) {
-    /** @type {number[] | undefined} */
-    const positions = query(root, 'listeners');
-    const elements = positions?.length ? root.querySelectorAll('*') : [];
-    for (const position of positions ?? []) this.#listening.add(elements[position]);
+    const positions = listeningIn(root);
+    const elements = positions.length ? root.querySelectorAll('*') : [];
+    for (const position of positions) this.#listening.add(elements[position]);
     for (const element of root.querySelectorAll(HANDLER_ATTRIBUTES)) this.#listening.add(element);
   }
 

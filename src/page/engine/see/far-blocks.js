@@ -8,9 +8,15 @@ import { isInView } from './visibility.js';
 
 /** @typedef {import('./compare.js').Difference} Difference */
 
+/** On a larger page only the surroundings of the viewport are outlined; mutations tell the rest. */
+const LARGE_PAGE = 4000;
 const MOST_PLACES = 12;
 const MOST_RESTYLED = 3;
 const STATE_ATTRIBUTES = /^(hidden|open|disabled|aria-.*)$/;
+
+export function isLargePage() {
+  return document.getElementsByTagName('*').length > LARGE_PAGE;
+}
 
 export class FarBlocks {
   /** @type {Set<Element>} */
@@ -28,6 +34,10 @@ export class FarBlocks {
     return isFar;
   }
 
+  get isEmpty() {
+    return !this.#blocks.size;
+  }
+
   /** @param {Element} element */
   has(element) {
     return this.#blocks.has(element);
@@ -35,7 +45,7 @@ export class FarBlocks {
 
   /** @param {MutationRecord[]} records */
   note(records) {
-    if (!this.#blocks.size) return;
+    if (this.isEmpty) return;
     for (const { target, addedNodes, removedNodes, attributeName } of records) {
       if (this.#places.size >= MOST_PLACES) return;
       const holder = flatClosest(target, () => true);

@@ -6,6 +6,7 @@ import { compare, remember, toChanges } from './compare.js';
 import { lineOf } from './lines.js';
 import { Outline } from './outline.js';
 import { inOnePass } from './pass.js';
+import { keepOutline } from './standing.js';
 import { resolveScope } from './targets.js';
 import { watchTickers } from './tickers.js';
 import { isInView } from './visibility.js';
@@ -31,10 +32,13 @@ export function snapshot(_call, { scope, full, urls, diff, uncut }) {
     const page = { ...pageHeader(), partial: outline.partial };
     const before = lastShown;
     if (!scope) lastShown = remember(items);
-    if (diff && before && !scope)
+    const isDiff = diff && before && !scope;
+    const shown = full || scope || isDiff ? items : withoutBackground(items);
+    // Leaving lines out changes the depth of the others.
+    if (!scope && shown.length === items.length) keepOutline({ items, roots: outline.roots });
+    if (isDiff)
       return { ...page, lines: [], changes: { lines: toChanges(compare(before, items)) } };
 
-    const shown = full || scope ? items : withoutBackground(items);
     const lines = shown.map(item => {
       /** @type {Line & { url?: string, inView?: true }} */
       const line = lineOf(item);

@@ -4,7 +4,7 @@ import { query } from '../../shared/channel.js';
 import { nextTask } from '../call.js';
 import { mask, rememberSentSecrets } from '../debug/mask.js';
 import { documentsIn, faultsSince } from '../debug/records.js';
-import { allRoots } from '../dom.js';
+import { knownRoots } from '../dom.js';
 import { Additions } from './additions.js';
 import { Departures } from './departures.js';
 import { Motion } from './motion.js';
@@ -31,7 +31,7 @@ class Activity {
   /** When the input was done. */
   #acted = 0;
   #stopped = new AbortController();
-  #roots = allRoots();
+  #roots = knownRoots();
   #documents = documentsIn(this.#roots);
   #additions = new Additions(this.#roots, this.#stopped.signal);
   #departures = new Departures(this.#documents, this.#stopped.signal);

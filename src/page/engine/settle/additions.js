@@ -1,7 +1,7 @@
 // What an action put into the DOM that promises more: files to load and loading indicators.
 
 import { mask } from '../debug/mask.js';
-import { isElement } from '../dom.js';
+import { isElement, observeAll } from '../dom.js';
 import { loadingIndicator } from './placeholders.js';
 
 /** @typedef {import('./wording.js').Wait} Wait */
@@ -30,8 +30,7 @@ export class Additions {
   constructor(roots, signal) {
     this.#signal = signal;
     const observer = new MutationObserver(records => this.#take(records));
-    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-    for (const root of roots) observer.observe(root, everything);
+    observeAll(observer, roots);
     signal.addEventListener('abort', () => observer.disconnect());
   }
 
