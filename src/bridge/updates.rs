@@ -16,8 +16,6 @@ use crate::sync::lock;
 const UPDATE_TIME: Duration = Duration::from_secs(10);
 /// How long a server gets to notice an edit. An edit that is none of its business costs this once.
 const NOTICE_TIME: Duration = Duration::from_millis(1500);
-/// The same for a server that may be building for that long before it says so.
-const SILENT_BUILD_TIME: Duration = Duration::from_secs(6);
 const NOTICE_CHECK: Duration = Duration::from_millis(10);
 const FOLLOW_SLICE_MS: u64 = 250;
 /// A new file matters only once an older one has been edited to use it.
@@ -143,10 +141,11 @@ fn known_document(page: &Page) -> Option<String> {
 fn follow(page: &Page, deadline: &Deadline) -> Result<Option<Server>> {
     let (mut document, mut updated) = (known_document(page), false);
     let mut edited: Option<Option<Instant>> = None;
+    let mut probes = false;
     loop {
         let asked = Instant::now();
         let Sighting { server, is_final } =
-            page.call("followUpdate", &json!({ "waitMs": FOLLOW_SLICE_MS }))?;
+            page.call("followUpdate", &json!({ "waitMs": FOLLOW_SLICE_MS, "probes": probes }))?;
         let before = std::mem::replace(&mut document, known_document(page));
         // An update that cannot be applied in place reloads the page.
         if before.is_some() && before != document && (server.is_some() || edited.is_some()) {
@@ -163,10 +162,13 @@ fn follow(page: &Page, deadline: &Deadline) -> Result<Option<Server>> {
         updated |= server.updated;
         let edited = *edited.get_or_insert_with(|| last_edit(page, &server));
         // Spans of time are compared, since the page may be on another machine's clock.
-        let patience = if server.builds_silently { SILENT_BUILD_TIME } else { NOTICE_TIME };
-        let is_unheard =
-            |age: Duration| age < patience && age.as_secs_f64() * 1e3 < server.noticed_ms_ago;
-        let awaits_notice = server.connected && edited.is_some_and(|at| is_unheard(asked - at));
+        let is_unheard = |age: &Duration| age.as_secs_f64() * 1e3 < server.noticed_ms_ago;
+        let unheard_for = edited.map(|at| asked - at).filter(is_unheard);
+        let unheard_for = unheard_for.filter(|_| server.connected);
+        let is_overdue = unheard_for.is_some_and(|age| age >= NOTICE_TIME);
+        // The silence of such a server proves nothing, so it is asked.
+        probes = is_overdue && server.builds_silently && !server.updating;
+        let awaits_notice = unheard_for.is_some() && (!is_overdue || probes);
         if !(server.updating || awaits_notice) || deadline.has_passed() {
             return Ok(Some(Server { updated, ..server }));
         }

@@ -69,6 +69,14 @@ function declare(host, name) {
     includes(await shell.ok('snapshot'), 'Edited on the server');
   });
 
+  if (name === 'next --webpack') {
+    test('a slow build that the server does not announce is waited for', async () => {
+      server.edit('app/page.jsx', 'From the server', 'Built slowly');
+      includes(await shell.ok('snapshot'), 'Built slowly');
+      assert.doesNotMatch(await shell.ok('network'), /HEAD|cursor-browser/);
+    });
+  }
+
   test('`wait --hmr` takes an update that no command has seen, and only once', async () => {
     server.edit(app, HEADING, `'Awaited'`);
     await shell.ok('wait', '--hmr');

@@ -11,6 +11,7 @@ import { overlayError } from './overlays.js';
 const QUIET_MS = 60;
 /** An update whose end we missed must not hold up every command after it. */
 const LONGEST_UPDATE_MS = 30_000;
+const LONGEST_BUILD_MS = 120_000;
 /** A dev server's client has connected by this time after the load. */
 const CONNECT_MS = 500;
 /** And React has taken the page over by this time, if it ever does. */
@@ -21,6 +22,8 @@ let finished = 0;
 let fetchedAt = 0;
 /** The `noticedAt` of the last update that the bridge has been told of. */
 let reported = 0;
+/** When the server was last asked to finish its builds, and whether it has yet to answer. */
+const probe = { sentAt: 0, isPending: false };
 
 /** @returns {DevServerState | null | undefined} */
 export function devServer() {
@@ -44,19 +47,32 @@ export function buildError() {
 
 /**
  * @param {import('../call.js').Call} call
- * @param {{ waitMs: number }} args
+ * @param {{ waitMs: number, probes: boolean }} args
  */
-export async function followUpdate(call, { waitMs }) {
+export async function followUpdate(call, { waitMs, probes }) {
+  if (probes && !probe.isPending) awaitSilentBuild();
   const end = performance.now() + waitMs;
   for (;;) {
     const server = devServer();
     if (!server) return { isFinal: hasLoaded(CONNECT_MS) };
-    const updating = await isUpdating(server);
+    const updating = probe.isPending || (await isUpdating(server));
     if (!updating || performance.now() >= end) {
       return { isFinal: true, server: report(server, updating) };
     }
     await call.pause(POLL_MS);
   }
+}
+
+/** Next.js holds a request for a page until it has built that page, and says what is new before. */
+async function awaitSilentBuild() {
+  Object.assign(probe, { sentAt: performance.now(), isPending: true });
+  const url = `${location.origin}${location.pathname}?cursor-browser`;
+  query(document, 'expectOwnRequest', url);
+  const signal = AbortSignal.timeout(LONGEST_BUILD_MS);
+  // A server that was busy may take up the first request before the edit that came ahead of it.
+  for (let sent = 0; sent < 2; sent++)
+    await fetch(url, { method: 'HEAD', redirect: 'manual', signal }).catch(() => {});
+  probe.isPending = false;
 }
 
 /**
@@ -72,7 +88,7 @@ function report({ name, connected, noticedAt, buildsSilently = false }, updating
     updating,
     updated,
     buildsSilently,
-    noticedMsAgo: performance.now() - noticedAt,
+    noticedMsAgo: performance.now() - Math.max(noticedAt, probe.sentAt),
     modules: name === 'Vite' ? loadedFileNames() : null,
     error: buildError(),
     stuck: isStuck(),
