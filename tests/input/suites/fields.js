@@ -31,7 +31,7 @@ export function fieldTests(host) {
     await open(
       host,
       `<div><label>City</label><div><input id=city placeholder="Paris"></div><small>As on your card</small></div>
-      <div><label>First</label><br><input id=first><label>Last</label><input id=last></div>
+      <div><input type=hidden><label>First</label><br><input id=first><label>Last</label><input id=last></div>
       <div><span>Size</span><select id=size><option>S<option>L</select></div>
       <div><input type=checkbox id=gift><label>Gift</label></div>
       <div><input><label>Above</label><input><label>Below</label></div>

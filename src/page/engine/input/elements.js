@@ -10,6 +10,8 @@ const TEXT_TYPES = ['text', 'search', 'url', 'tel', 'email', 'password', 'number
 const BUTTON_TYPES = ['button', 'submit', 'reset', 'image'];
 
 export const FORM_CONTROLS = 'input:not([type=hidden]),textarea,select';
+export const FIELDS = `${FORM_CONTROLS},[contenteditable]:read-write`;
+export const CHECKABLES = '[type=checkbox],[type=radio],[role=checkbox],[role=radio],[role=switch]';
 
 /** @param {Element} element */
 export function isControl(element) {

@@ -4,10 +4,9 @@ import { flatParent, isTag } from '../../dom.js';
 import { labelledBy, labelsOf } from '../../see/labels.js';
 import { visibleText } from '../../see/text.js';
 import { isShown } from '../../see/visibility.js';
-import { within } from '../elements.js';
+import { CHECKABLES, FIELDS, within } from '../elements.js';
 
-const TOGGLES = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]';
-const FIELDS = `input, select, textarea, [contenteditable]:read-write, [role=combobox], ${TOGGLES}`;
+const CAPTIONED = `${FIELDS},[role=combobox],${CHECKABLES}`;
 const MOST_LEVELS = 2;
 
 /**
@@ -26,10 +25,10 @@ function fieldAfter(label) {
   let next = label.nextElementSibling;
   while (isTag(next, 'br')) next = next.nextElementSibling;
   // Where fields come first, the next one is another label's.
-  const first = label.parentElement?.querySelector(`label, ${FIELDS}`);
+  const first = label.parentElement?.querySelector(`label, ${CAPTIONED}`);
   if (!next || !isTag(first, 'label') || next.querySelector('label')) return null;
-  const fields = next.matches(FIELDS) ? [next] : fieldsIn(next);
-  return fields.length === 1 && !fields[0].matches(TOGGLES) ? fields[0] : null;
+  const fields = next.matches(CAPTIONED) ? [next] : fieldsIn(next);
+  return fields.length === 1 && !fields[0].matches(CHECKABLES) ? fields[0] : null;
 }
 
 /** @param {Element} caption The only label of the box around both, or all of its other text. */
@@ -49,5 +48,5 @@ function onlyFieldAround(caption) {
 
 /** @param {Element} box */
 function fieldsIn(box) {
-  return within(box, FIELDS).filter(isShown);
+  return within(box, CAPTIONED).filter(isShown);
 }

@@ -7,13 +7,14 @@ import { describe } from '../../see/describe.js';
 import { CHECKABLE_ROLES, roleOf } from '../../see/roles.js';
 import { checkedState } from '../../see/states.js';
 import { aimAtEnabled } from '../aim/ready.js';
+import { CHECKABLES } from '../elements.js';
 import { whenReady } from '../steps.js';
 import { controlOf, rejected } from './field.js';
 import { clickAt } from './point.js';
 
 /** @typedef {import('../../call.js').Call} Call */
 
-const TOGGLES = '[type=checkbox i],[type=radio i],[aria-checked],[aria-pressed]';
+const TOGGLES = `${CHECKABLES},[aria-checked],[aria-pressed]`;
 /** How long a page may take to show the new state, as when it first asks its server. */
 const CONFIRMATION_MS = 1000;
 

@@ -7,7 +7,7 @@ import { CONTROL_ROLES, roleOf } from '../../see/roles.js';
 import { resolveTarget } from '../../see/targets.js';
 import { isShown } from '../../see/visibility.js';
 import { aimAtEnabled } from '../aim/ready.js';
-import { FORM_CONTROLS, editingHost, isRichText, within } from '../elements.js';
+import { FIELDS, editingHost, isRichText, within } from '../elements.js';
 import {
   delegatesFocus,
   focusHolder,
@@ -19,8 +19,6 @@ import {
 import { fieldBeside } from './caption.js';
 
 /** @typedef {import('../../call.js').Call} Call */
-
-const FIELDS = `${FORM_CONTROLS},[contenteditable]:read-write`;
 
 /**
  * @param {Element} element
