@@ -1,8 +1,8 @@
 //! Links the ES modules under `src/page` into self-contained expressions, so that building needs
 //! neither Node nor a bundler.
 //!
-//! Each `index.js` one folder down becomes `$OUT_DIR/<folder>.js`, as does each file of
-//! `src/page/main`, with a compressed twin `.deflate`. The expression's value is the object of that
+//! Each `index.js` one folder down becomes `$OUT_DIR/<folder>.js`, with a compressed twin `.deflate`,
+//! and each file of `src/page/main` one of its own name. The expression's value is the object of that
 //! entry's exports. Only this subset of module syntax is understood: `import { a, b } from './x.js';`
 //! and `export` before a `function`, `class` or `const`, all at the start of a line, with no import
 //! cycles.
@@ -18,18 +18,17 @@ const BEST_COMPRESSION: u8 = 9;
 fn main() {
     println!("cargo::rerun-if-changed=src/page");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let write = |entry: &Path, named_after: &Path| {
-        let name = Path::new(named_after.file_name().expect("a named file")).with_extension("js");
-        let code = link(entry);
-        let deflated = compress_to_vec(code.as_bytes(), BEST_COMPRESSION);
-        fs::write(out.join(&name), code).expect("OUT_DIR is writable");
-        fs::write(out.join(name.with_extension("deflate")), deflated).expect("OUT_DIR is writable");
+    let write = |named_after: &Path, extension: &str, contents: &[u8]| {
+        let file = out.join(named_after.file_name().expect("a named file"));
+        fs::write(file.with_extension(extension), contents).expect("OUT_DIR is writable");
     };
     for folder in list("src/page").filter(|folder| folder.join("index.js").exists()) {
-        write(&folder.join("index.js"), &folder);
+        let code = link(&folder.join("index.js"));
+        write(&folder, "js", code.as_bytes());
+        write(&folder, "deflate", &compress_to_vec(code.as_bytes(), BEST_COMPRESSION));
     }
     for file in list("src/page/main").filter(|file| file.extension() == Some("js".as_ref())) {
-        write(&file, &file);
+        write(&file, "js", link(&file).as_bytes());
     }
 }
 
@@ -43,7 +42,8 @@ fn link(entry: &Path) -> String {
     let (_, exports) = &linker.linked[index];
     let members: Vec<_> = exports.iter().map(|name| format!("{name}: {name}${index}")).collect();
     let (code, members) = (to_ascii(&linker.code), members.join(", "));
-    format!("(() => {{\n'use strict';\n{code}return {{ {members} }};\n}})()")
+    // In this form V8 compiles it at once, where it would scan an arrow function first.
+    format!("(function () {{\n'use strict';\n{code}return {{ {members} }};\n}})()")
 }
 
 /// One other character makes the browser convert and keep the whole text at two bytes each.

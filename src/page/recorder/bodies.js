@@ -13,6 +13,8 @@ import { begin, currentCause, drop, finishWith } from './work.js';
 const LONGEST_COPY_MS = 1000;
 /** A copy makes the browser read ahead of the page. */
 const LARGEST_COPIED = 1_000_000;
+/** Most pages begin to read a response within this many microtasks, which spares it a timer. */
+const READING_TURNS = 8;
 const TEXT = /^$|^text\/|json|xml|urlencoded|javascript/;
 
 const { clone, json, text } = Response.prototype;
@@ -20,22 +22,21 @@ const { parse } = JSON;
 const { read } = ReadableStreamDefaultReader.prototype;
 /** @type {WeakMap<object, RequestRecord>} */
 const records = new WeakMap();
-/** @type {WeakMap<Response, number>} Those still unread, each with the timer that will copy it. */
-const untouched = new WeakMap();
+/** @type {WeakSet<Response>} Those still unread. */
+const untouched = new WeakSet();
 
 /**
  * @param {Response} response It has just come.
  * @param {RequestRecord} record
  * @param {Work | null} work
  */
-export function awaitBody(response, record, work) {
+export async function awaitBody(response, record, work) {
   records.set(response, record);
-  untouched.set(
-    response,
-    startTimer(() => copyIfUntouched(response)),
-  );
+  untouched.add(response);
   // The action's reply quotes an error's body, so it has to wait for it.
   if (response.status >= 400) copyIfUntouched(response, begin('request', labelOf(record), 0, work));
+  for (let turn = 0; turn < READING_TURNS && untouched.has(response); turn++) await undefined;
+  if (untouched.has(response)) startTimer(() => copyIfUntouched(response));
 }
 
 /** A copy is costly, so a body that the page reads as text or JSON is kept in passing instead. */
@@ -43,7 +44,7 @@ export function followBodies() {
   for (const method of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
     wrap(Response.prototype, method, (original, self, args) => {
       const record = records.get(self);
-      const isKept = record && (method === 'json' || method === 'text') && touch(self);
+      const isKept = record && (method === 'json' || method === 'text') && untouched.delete(self);
       if (!isKept) copyIfUntouched(self);
       const body = isKept ? readAndKeep(self, method, record) : apply(original, self, args);
       const label = record ? labelOf(record) : 'a response';
@@ -58,15 +59,6 @@ export function followBodies() {
     return apply(original, self, args);
   });
   Object.defineProperty(Response.prototype, 'body', body);
-}
-
-/**
- * @param {Response} response
- * @returns {boolean} Whether this is the first time.
- */
-function touch(response) {
-  stopTimer(untouched.get(response));
-  return untouched.delete(response);
 }
 
 /**
@@ -91,7 +83,7 @@ async function readAndKeep(response, method, record) {
  */
 function copyIfUntouched(response, work) {
   const record = records.get(response);
-  if (!record || !touch(response) || response.bodyUsed) return;
+  if (!record || !untouched.delete(response) || response.bodyUsed) return;
   const { status, headers } = response;
   const size = Number(headers.get('content-length') ?? NaN);
   const cut = whyNotCopied(status, headers.get('content-type') ?? '', size);

@@ -78,7 +78,8 @@ export function watchLoad() {
   const load = (watch = new Watch());
   load.started = 0;
   addEventListener('load', () => (load.expires = now() + LEASE_MS), { once: true });
-  addEventListener('pagehide', endWatch);
+  // A listener for `pagehide` would cost a message to the browser, and slow the next navigation.
+  addEventListener('pageshow', ({ persisted }) => persisted && endWatch());
 }
 
 /** A router's answer to a step through the history is a load in all but name. */
