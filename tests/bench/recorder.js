@@ -1,7 +1,7 @@
 // How much the recorder slows a page's load. Each round loads a page three times in one tab: without
 // the recorder, with it, and without it again as a control, which shows what noise alone comes to.
 //
-//   cargo build && npm ci --prefix tests/debug && node tests/bench/recorder.js [seconds a page]
+//   cargo build && npm ci --prefix tests/debug && node tests/bench/recorder.js [seconds a page] [page]
 
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -12,7 +12,8 @@ import { BINARY, Machine } from '../support/machine.js';
 import { Site } from '../support/site.js';
 import { median } from './stopwatch.js';
 
-const SECONDS = Number(process.argv[2] ?? 38);
+const SECONDS = Number(process.argv[2] ?? 360);
+const WANTED = process.argv[3] ?? '';
 const WARM_UP = 2;
 /** Each side follows each other side equally often, as a load pays for the garbage of the last. */
 const ORDERS = ['012', '120', '201', '102', '021', '210'];
@@ -25,6 +26,8 @@ const STOPWATCH = `{
     function check() {
       if (document.readyState !== 'complete' || !document.querySelector('h1')) return;
       observer.disconnect();
+      // Whether the browser has laid the page out by now is chance, and would be most of the noise.
+      document.documentElement.getBoundingClientRect();
       const time = performance.now();
       idle(() => resolve(time));
     }
@@ -73,6 +76,7 @@ function medianWithInterval(values) {
 }
 
 async function compare(tab, recorder, name, url) {
+  if (!name.includes(WANTED)) return;
   const scripts = ['', recorder, ''];
   const loadRound = async order => {
     const round = [];
@@ -105,7 +109,12 @@ function servePages(site) {
     response.writeHead(200, { 'content-type': 'application/json' }).end('{"name":"Item"}');
   });
   return {
-    'a table of 12,000 elements': site.page('/table', `<h1>Items</h1><table>${row.repeat(2000)}`),
+    'a table of 12,000 elements': site.page(
+      '/table',
+      // Laid out once, since it is chance how often the browser would stop parsing to do so.
+      `<body hidden><h1>Items</h1><table>${row.repeat(2000)}</table>
+      <script>document.body.hidden = false</script>`,
+    ),
     '30 requests, 200 timers and 200 log lines': site.page(
       '/busy',
       `<script type=module>

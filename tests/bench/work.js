@@ -28,6 +28,18 @@ const TEN_STEPS = ['fill #name A{n}', 'click #add', 'fill #name B{n}', 'click #a
   .flatMap(step => [step, step.replace('{n}', '{n}x')])
   .sort();
 
+/** Other verbs, and each step on another element than the last. */
+const MIXED_STEPS = `fill #name A{n}; check #gift; select-option #size Large; click #add; hover #card;
+  fill #name B{n}; press Tab; uncheck #gift; select-option #size Small; click #add`.split(/;\s+/);
+
+const batch = (name, steps) => ({
+  name,
+  page: 'form',
+  shows: 'Added',
+  ours: `batch ${steps.map(step => `'${step.replace(' #', ' css=#')}'`).join(' ')}`,
+  ab: `${steps.join('; ').replaceAll('select-option', 'select')}; snapshot`,
+});
+
 export const HEADLINE = [
   { name: 'title', page: 'medium', shows: 'getopt', ours: 'title', ab: 'get title', pw: 'eval document.title' },
   fullSnapshot('small', 'It works'),
@@ -42,7 +54,8 @@ export const HEADLINE = [
   { name: 'open and see', page: 'medium', shows: 'getopt', ours: 'open {page}?{n}', ab: 'open {page}?{n}; snapshot', pw: 'goto {page}?{n}; snapshot' },
   { name: 'open and see, large', page: 'large', shows: 'Built-in', rounds: 5, ours: 'open {page}?{n}', ab: 'open {page}?{n}; snapshot' },
   { name: 'cold open and see', page: 'medium', shows: 'getopt', rounds: 7, standalone: true, before: { ours: 'stop', ab: 'close' }, ours: 'open {page}', ab: 'open {page}; snapshot' },
-  { name: 'ten steps', page: 'form', shows: 'Added', ours: `batch ${TEN_STEPS.map(step => `'${step.replace(' #', ' css=#')}'`).join(' ')}`, ab: `${TEN_STEPS.join('; ')}; snapshot` },
+  batch('ten steps', TEN_STEPS),
+  batch('ten steps, mixed', MIXED_STEPS),
   {
     name: 'whole task',
     page: 'signUp',
