@@ -68,6 +68,8 @@ let turnsLeft = 0;
 let lastBegun = null;
 /** @type {Event | null} */
 let lastInput = null;
+/** From the first action on. */
+let hearsInput = false;
 
 export function activeWatch() {
   if (watch && now() > watch.expires) endWatch();
@@ -102,9 +104,9 @@ export function watchUpdate() {
 
 export function startWatch() {
   endWatch();
-  // They stay for the next action, and adding one again does nothing.
-  for (const type of INPUT_EVENTS)
+  for (const type of hearsInput ? [] : INPUT_EVENTS)
     addEventListener(type, onInput, { capture: true, passive: true });
+  hearsInput = true;
   return (watch = new Watch());
 }
 

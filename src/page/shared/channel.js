@@ -37,7 +37,8 @@ export function serveQueries(handlers) {
     const { name, input } = /** @type {CustomEvent} */ (event).detail;
     if (!Object.hasOwn(handlers, name)) return;
     const output = handlers[name](input, /** @type {Node} */ (event.composedPath()[0]));
-    dispatchEvent.call(window, new Message(ANSWER, { detail: { output } }));
+    if (output !== undefined)
+      dispatchEvent.call(window, new Message(ANSWER, { detail: { output } }));
   };
   addEventListener.call(window, QUERY, reply, true);
 }
