@@ -67,13 +67,18 @@ function declare(host, name) {
     if (!isNext) return;
     server.edit('app/page.jsx', 'From the server', 'Edited on the server');
     includes(await shell.ok('snapshot'), 'Edited on the server');
+    const late = `{new Promise(done => setTimeout(done, 1500, 'Late data'))}`;
+    server.edit('app/page.jsx', 'From the server', late);
+    includes(await shell.ok('snapshot'), 'Late data');
+    server.edit('app/page.jsx');
+    includes(await shell.ok('snapshot'), 'From the server');
   });
 
   if (name === 'next --webpack') {
     test('a slow build that the server does not announce is waited for', async () => {
       server.edit('app/page.jsx', 'From the server', 'Built slowly');
       includes(await shell.ok('snapshot'), 'Built slowly');
-      assert.doesNotMatch(await shell.ok('network'), /HEAD|cursor-browser/);
+      assert.doesNotMatch(await shell.ok('network'), /OPTIONS|cursor-browser/);
     });
   }
 

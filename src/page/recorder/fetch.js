@@ -1,6 +1,7 @@
 // Records and mocks `fetch`.
 
 import { awaitBody, copyRequestBody, followBodies } from './bodies.js';
+import { noteCall } from './dev-server/state.js';
 import { findMock, mockedReply } from './mocks.js';
 import { absoluteUrl, apply, startTimer, wrap } from './natives.js';
 import { OPEN_STREAM, closeCall, isOwnRequest, labelOf, openCall } from './requests.js';
@@ -11,6 +12,7 @@ export function recordFetch() {
     const request = describeRequest(args[0], args[1]);
     if (!request || isOwnRequest(request.url)) return apply(original, self, args);
     const record = openCall('fetch', request);
+    noteCall(record, request.headers);
     const work = begin('request', labelOf(record));
     if (request.body instanceof Request) copyRequestBody(request.body, record);
     const send = () => apply(original, self, args);

@@ -1,6 +1,7 @@
 // The requests that no wrapper sees: the document, its files, and calls made before we came.
 
 import { loadTiming } from '../shared/timing.js';
+import { noteEnded } from './dev-server/state.js';
 import { arrival, now } from './natives.js';
 import { addRequest, allRequests, isOwnRequest } from './requests.js';
 
@@ -37,6 +38,7 @@ export function flushResources() {
   ];
   for (const entry of /** @type {PerformanceResourceTiming[]} */ (files)) {
     onFile(entry.name);
+    noteEnded(entry);
     add(entry);
   }
 }

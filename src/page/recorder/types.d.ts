@@ -105,6 +105,8 @@ interface DevServerState {
   buildsSilently?: boolean;
   /** The page of Next.js is mere markup until React has taken it over. */
   isStarting?: boolean;
+  /** Next.js has yet to send all of what its server components now draw. */
+  isRefreshing?: boolean;
   /** Updates no longer reach what the page shows. */
   isCutOff?: boolean;
   error?: BuildError;

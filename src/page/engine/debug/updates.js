@@ -12,6 +12,8 @@ const QUIET_MS = 60;
 /** An update whose end we missed must not hold up every command after it. */
 const LONGEST_UPDATE_MS = 30_000;
 const LONGEST_BUILD_MS = 120_000;
+/** Waited where the request for a page does not get as far as that page, as at a redirect. */
+const USUAL_BUILD_MS = 4500;
 /** A dev server's client has connected by this time after the load. */
 const CONNECT_MS = 500;
 /** And React has taken the page over by this time, if it ever does. */
@@ -63,15 +65,25 @@ export async function followUpdate(call, { waitMs, probes }) {
   }
 }
 
-/** Next.js holds a request for a page until it has built that page, and says what is new before. */
+/**
+ * Next.js holds a request for a page until it has built that page, and says what is new before.
+ * With this method it does not go on to render it.
+ */
 async function awaitSilentBuild() {
   Object.assign(probe, { sentAt: performance.now(), isPending: true });
-  const url = `${location.origin}${location.pathname}?cursor-browser`;
-  query(document, 'expectOwnRequest', url);
+  const url = new URL(location.href);
+  url.hash = '';
+  url.searchParams.set('cursor-browser', '');
+  query(document, 'expectOwnRequest', url.href);
   const signal = AbortSignal.timeout(LONGEST_BUILD_MS);
-  // A server that was busy may take up the first request before the edit that came ahead of it.
-  for (let sent = 0; sent < 2; sent++)
-    await fetch(url, { method: 'HEAD', redirect: 'manual', signal }).catch(() => {});
+  const send = () => fetch(url, { method: 'OPTIONS', redirect: 'error', signal });
+  try {
+    // A server that was busy may take up the first request before the edit that came ahead of it.
+    await send();
+    await send();
+  } catch {
+    await new Promise(resolve => setTimeout(resolve, USUAL_BUILD_MS));
+  }
   probe.isPending = false;
 }
 
@@ -104,8 +116,9 @@ function hasLoaded(msAgo) {
 }
 
 /** @param {DevServerState} server */
-async function isUpdating({ updating, isStarting, heardAt }) {
-  const isBusy = updating || (isStarting && !hasLoaded(START_MS));
+async function isUpdating({ updating, isStarting, isRefreshing, heardAt }) {
+  if (isRefreshing) fetchedAt = performance.now();
+  const isBusy = updating || isRefreshing || (isStarting && !hasLoaded(START_MS));
   if (isBusy && performance.now() - heardAt < LONGEST_UPDATE_MS) return true;
   if (heardAt === finished) return false;
   await nextTask();

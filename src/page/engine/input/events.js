@@ -86,12 +86,12 @@ export async function listening(scopes, types, listener, work) {
  * @returns {() => void} Stops listening.
  */
 export function listen(scopes, types, listener) {
-  /** @param {'addEventListener' | 'removeEventListener'} method */
-  const onAll = method => {
-    for (const scope of scopes) for (const type of types) scope[method](type, listener, true);
-  };
-  onAll('addEventListener');
-  return () => onAll('removeEventListener');
+  const stopper = new AbortController();
+  const options = { capture: true, signal: stopper.signal };
+  for (const scope of scopes) {
+    for (const type of types) scope.addEventListener(type, listener, options);
+  }
+  return () => stopper.abort();
 }
 
 /**

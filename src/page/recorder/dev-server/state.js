@@ -8,13 +8,34 @@ const LONGEST_ERROR = 2000;
 /** One edit can come as several messages. */
 const SAME_UPDATE_MS = 50;
 const RELOAD_MS = 5000;
+/** One that is cancelled halfway may never be seen to end. */
+const LONGEST_REFRESH_MS = 30_000;
 
 /** @type {DevServerState | null} */
 let state = null;
+/** @type {RequestSummary | null} By which Next.js draws server components anew, until its body ends. */
+let refresh = null;
 
 export function devServerState() {
   if (state?.isStarting) state.isStarting = !isHydrated();
+  if (refresh?.failure || refresh?.mocked || (refresh && now() - refresh.time > LONGEST_REFRESH_MS))
+    refresh = null;
+  if (state) state.isRefreshing = refresh !== null;
   return state;
+}
+
+/**
+ * @param {RequestSummary} call
+ * @param {[string, string][]} headers
+ */
+export function noteCall(call, headers) {
+  if (headers.some(([name]) => name === 'next-hmr-refresh')) refresh = call;
+}
+
+/** @param {PerformanceEntry} entry The browser makes one when a response has ended. */
+export function noteEnded({ name, startTime }) {
+  if (refresh && name.startsWith(refresh.url.split('#')[0]) && startTime >= refresh.time)
+    refresh = null;
 }
 
 /** React reaches the outermost element last. The pages router draws into `#__next`. */
