@@ -64,6 +64,10 @@ const BETWEEN_COMMANDS = [
   ['<p id="p">Text', "p.animate({ visibility: 'hidden' }, { fill: 'forwards' }).finish()"],
   ['<p id="p">Light', "p.attachShadow({ mode: 'open' }).innerHTML = 'Shadow'"],
   ['<p id="p">Card', "p.addEventListener('click', () => {})"],
+  [
+    '<style>:not(:defined) { display: none }</style><x-y>Late</x-y>',
+    "customElements.define('x-y', class extends HTMLElement {})",
+  ],
   ['<iframe></iframe>', "frames[0].document.body.append('Inner')"],
 ];
 

@@ -1,6 +1,7 @@
 // One call from the bridge. It can stop to ask the bridge for something, and go on with the answer.
 
 import { query } from '../shared/channel.js';
+import { forgetRoots } from './dom.js';
 import { PageError } from './errors.js';
 
 /** In a tab that has stopped painting, a frame never comes. */
@@ -39,6 +40,7 @@ export class Call {
    * @returns {Promise<unknown>}
    */
   pause(ms, sooner) {
+    forgetRoots();
     if (document.hidden) query(document, 'runOwedFrames');
     if (document.hidden || !this.abilities.devtools) {
       return this.ask({ pause: Math.ceil(sooner ? Math.min(ms, 10) : ms) });

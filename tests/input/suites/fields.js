@@ -105,9 +105,11 @@ export function fieldTests(host) {
   test('text from stdin or a variable stays out of every reply', async () => {
     await open(
       host,
-      `<input id=a oninput="value = value.toUpperCase()"><textarea id=b></textarea><input id=c type=date>`,
+      `<input id=a oninput="value = value.toUpperCase()"><textarea id=b></textarea><input id=c type=date>
+      <input id=d value=tok-40>`,
     );
     const replies = [
+      await host.with({ input: 'tok-44' }).ok('fill', '#d', '--stdin'),
       await host.with({ env: { TOKEN: 'tok-41' } }).ok('fill', '#a', '--env', 'TOKEN'),
       await host.with({ input: '\ufefftok-42\r\nline\r\n' }).ok('type', '#b', '--stdin'),
       (await host.with({ input: 'tok-43' }).error('fill', '#c', '--stdin')).message,

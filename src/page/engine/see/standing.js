@@ -4,7 +4,6 @@
 import { allRoots, knownRoots, observeAll } from '../dom.js';
 import { listeningIn } from './clickables.js';
 import { isLargePage } from './far-blocks.js';
-import { isSecretField } from './secrets.js';
 import { checkedState, validationMessage, valueOf } from './states.js';
 
 /** @typedef {{ items: import('./items.js').Item[], roots: (Document | ShadowRoot)[] }} PageOutline */
@@ -14,22 +13,24 @@ const MOST_ROOTS = 50;
 
 /** @type {{ outline: PageOutline, signs: unknown[] } | null} */
 let kept = null;
-const observer = new MutationObserver(drop);
+const observer = new MutationObserver(dropOutline);
 
 /** @param {PageOutline} outline Made in the pass that is under way. */
 export function keepOutline(outline) {
-  drop();
+  dropOutline();
   if (isLargePage()) return;
   const roots = allRoots();
   if (roots.length > MOST_ROOTS) return;
   kept = { outline, signs: roots.flatMap(signsOf) };
   observeAll(observer, roots);
+  // Adding it again does nothing.
+  for (const root of roots) root.addEventListener('scroll', dropOutline, true);
 }
 
 /** @returns {PageOutline | null} Null unless it is known to hold. */
 export function takeOutline() {
   const last = observer.takeRecords().length ? null : kept;
-  drop();
+  dropOutline();
   if (!last) return null;
   const signs = knownRoots().flatMap(signsOf);
   const holds =
@@ -37,7 +38,7 @@ export function takeOutline() {
   return holds ? last.outline : null;
 }
 
-function drop() {
+export function dropOutline() {
   kept = null;
   observer.disconnect();
 }
@@ -51,7 +52,7 @@ function signsOf(root) {
     root,
     root.activeElement,
     root.fullscreenElement,
-    ...root.querySelectorAll(':hover, :popover-open'),
+    ...root.querySelectorAll(':hover, :popover-open, :not(:defined)'),
     ...[...root.querySelectorAll('input, textarea, select')].flatMap(signsOfField),
     ...[...root.styleSheets, ...root.adoptedStyleSheets].flatMap(signsOfSheet),
     // NaN is unequal to itself, and in a hidden tab the time of a running one may stand still.
@@ -63,14 +64,18 @@ function signsOf(root) {
 
 /** @param {CSSStyleSheet} sheet */
 function signsOfSheet(sheet) {
-  // The rules of one that was loaded may be closed to us, and scripts seldom add to those.
-  return [sheet, sheet.disabled, sheet.href ?? sheet.cssRules.length];
+  try {
+    return [sheet, sheet.disabled, sheet.cssRules.length];
+  } catch {
+    // One from another origin keeps its rules to itself.
+    return [sheet, sheet.disabled];
+  }
 }
 
 /** @param {Element} field */
 function signsOfField(field) {
   const value = valueOf(field, 'textbox');
-  return [value, checkedState(field), validationMessage(field), isSecretField(field)];
+  return [value, checkedState(field), validationMessage(field)];
 }
 
 /** @param {Document} page */

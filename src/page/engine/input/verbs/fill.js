@@ -5,6 +5,7 @@ import { PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { roleOf } from '../../see/roles.js';
 import { markSecret } from '../../see/secrets.js';
+import { dropOutline } from '../../see/standing.js';
 import { resolveAll, resolveTarget } from '../../see/targets.js';
 import { isShown } from '../../see/visibility.js';
 import { aimAtEnabled, requireEnabled, requireNotInert, requireVisible } from '../aim/ready.js';
@@ -98,7 +99,10 @@ function fieldFor({ target, secret }) {
   const named = resolveTarget(target, { prefer: 'field' });
   const isWidget = isToggle(named) || roleOf(named) === 'slider';
   const field = isWidget ? named : controlOf(named);
-  if (secret) markSecret(field);
+  if (!secret) return field;
+  markSecret(field);
+  // It shows what the field holds so far.
+  dropOutline();
   return field;
 }
 
