@@ -10,7 +10,7 @@ import { followDevServer, lookForDevServer } from './dev-server/detect.js';
 import { devServerState } from './dev-server/state.js';
 import { interceptDialogs, recordDialogs } from './dialogs.js';
 import { recordFetch } from './fetch.js';
-import { listeningIn, watchListeners } from './listeners.js';
+import { listeningIn, mayHearPressesFirst, watchListeners } from './listeners.js';
 import { setMocks } from './mocks.js';
 import { arrival } from './natives.js';
 import { keepOwedFrames, runOwedFrames } from './owed-frames.js';
@@ -49,6 +49,7 @@ if (!query(document, 'hello')) {
     },
     startWatch: dialog => interceptDialogs(startWatch(), dialog),
     standIn,
+    mayHearPressesFirst,
     requestClose,
     runOwedFrames,
     surveyWatch,

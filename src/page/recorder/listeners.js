@@ -5,6 +5,7 @@
 import { HANDLER_ATTRIBUTES } from '../shared/handlers.js';
 import { jQuerySelectors, selectorsIn } from './delegates.js';
 import { apply, arrival, wrap } from './natives.js';
+import { onInput } from './work.js';
 
 const PRESS_EVENTS = [
   'click',
@@ -32,6 +33,14 @@ const noted = new WeakMap();
 /** @type {WeakSet<object>} A framework puts one of these on its root as well, to serve all in it. */
 const onDocument = new WeakSet();
 
+/** What was added before a late recorder is unknown. */
+let windowCaptures = arrival.late;
+
+/** @returns {boolean} Whether a listener of the page may get a press before the engine's does. */
+export function mayHearPressesFirst() {
+  return windowCaptures;
+}
+
 /** Starts noting listeners. DevTools lends a late recorder its way to find the earlier ones. */
 export function watchListeners() {
   if (arrival.late && typeof getEventListeners === 'function') noteExisting(document);
@@ -41,7 +50,12 @@ export function watchListeners() {
   })) {
     wrap(EventTarget.prototype, method, (original, target, args) => {
       apply(original, target, args);
-      if (target && args[1] && POINTER_EVENTS.includes(args[0])) update(target, args[0], args[1]);
+      const [type, listener, options] = args;
+      if (!listener || !POINTER_EVENTS.includes(type)) return;
+      if (target) update(target, type, listener);
+      const captures = options === true || options?.capture;
+      if (captures && (target ?? window) === window && PRESS_EVENTS.includes(type))
+        windowCaptures ||= listener !== onInput;
     });
   }
 }
@@ -120,6 +134,7 @@ function reactsToPointer(element) {
   if (keys.some(key => key.startsWith('_reactListening'))) return false;
   if (keys.some(key => isDelegatedHandler(key, element[key]))) return true;
   if (hasOwnListener(element) || hasDelegatedSymbol(element)) return true;
+  // The same as in `HANDLER_ATTRIBUTES`. Spelled out, they are read much faster.
   const { onclick, ondblclick, oncontextmenu, onmousedown, onmouseenter } = element;
   return Boolean(onclick ?? ondblclick ?? oncontextmenu ?? onmousedown ?? onmouseenter);
 }

@@ -111,7 +111,7 @@ export function startWatch() {
 }
 
 /** @param {Event} event */
-function onInput(event) {
+export function onInput(event) {
   if (!watch?.answer) return;
   lastInput = event;
   announce(watch.root);

@@ -142,22 +142,43 @@ export function pointerTests(host) {
     await expectLog(host, 'mousedown:save click:save mousedown:shy click:shy');
   });
 
-  test('a press that moves its target is one press and one release to the page', async () => {
+  for (const [page, above, script] of [
+    ['a page', '', ''],
+    [
+      'a page that captures on its window',
+      '',
+      "addEventListener('click', () => log.push('window'), true)",
+    ],
+    ['a page with a frame', '<iframe></iframe>', ''],
+  ]) {
+    test(`a press that moves its target is one press and one release to ${page}`, async () => {
+      await open(
+        host,
+        `<style>button, label{display:block;height:40px}</style>
+        <div id=gap hidden>${above}<label><input id=wrong type=checkbox></label></div>
+        <label id=own onmousedown="gap.hidden = false"><input id=box type=checkbox style="width:200px"></label>
+        <button id=leaver onmousedown="style.visibility = 'hidden'">Leaver</button>
+        <script>record('pointerdown mousedown pointerup mouseup click dblclick change'); ${script}</script>`,
+      );
+      await host.ok('click', '#box');
+      const heard = script && 'window ';
+      await expectLog(
+        host,
+        `pointerdown:box mousedown:box pointerup:box mouseup:box ${heard}click:box change:box`,
+      );
+      await host.ok('click', 'Leaver');
+      await expectLog(host, `pointerdown:leaver mousedown:leaver ${heard}`.trim());
+    });
+  }
+
+  test('a release that falls into a frame which the press has made is repeated', async () => {
     await open(
       host,
-      `<style>button, label{display:block;height:40px}</style>
-      <label id=gap hidden><input id=wrong type=checkbox></label>
-      <label id=own onmousedown="gap.hidden = false"><input id=box type=checkbox style="width:100%"></label>
-      <button id=leaver onmousedown="style.visibility = 'hidden'">Leaver</button>
-      <script>record('pointerdown mousedown pointerup mouseup click dblclick change')</script>`,
+      `<button id=save onmousedown="before(document.createElement('iframe'), document.createElement('br'))">Save</button>
+      <script>record('mousedown click')</script>`,
     );
-    await host.ok('click', '#box');
-    await expectLog(
-      host,
-      'pointerdown:box mousedown:box pointerup:box mouseup:box click:box change:box',
-    );
-    await host.ok('click', 'Leaver');
-    await expectLog(host, 'pointerdown:leaver mousedown:leaver');
+    await host.ok('click', 'Save');
+    await expectLog(host, 'mousedown:save click:save');
   });
 
   test('popovers and dialogs close on a click outside and on Escape', async () => {

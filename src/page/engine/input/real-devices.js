@@ -1,7 +1,9 @@
 // The mouse and keyboard of a host that has real input. The page runs on between our checks and
 // the input's arrival, so a guard in the page stops input that is about to reach something else.
 
+import { query } from '../../shared/channel.js';
 import { nextTask } from '../call.js';
+import { knownRoots } from '../dom.js';
 import { keepInputOnSite } from '../permits.js';
 import { ancestry } from './elements.js';
 import { listen, windowOf } from './events.js';
@@ -50,6 +52,13 @@ export function realMouse(call) {
     held = undefined;
     return release.isOpen;
   };
+  /** @type {Mouse['click']} */
+  const click = async (press, guards) => {
+    const down = new Gate(PRESS_EVENTS, guards.down);
+    const release = new Gate(RELEASE_EVENTS, guards.up);
+    await send(press, ['down', 'up'], [down, release]);
+    return { pressed: down.isOpen, released: release.hasJudged ? release.isOpen : undefined };
+  };
   return {
     async move(point) {
       at = undefined;
@@ -63,13 +72,15 @@ export function realMouse(call) {
       return gate.isOpen;
     },
     up,
-    async click(press, guards) {
-      const down = new Gate(PRESS_EVENTS, guards.down);
-      const release = new Gate(RELEASE_EVENTS, guards.up);
-      await send(press, ['down', 'up'], [down, release]);
-      return { pressed: down.isOpen, released: release.isOpen };
-    },
+    click: canHideRelease() ? click : undefined,
   };
+}
+
+/** A release that is sent with its press may go astray. Frames and earlier listeners would see it. */
+function canHideRelease() {
+  const hasFrames =
+    window.length > 0 || knownRoots().some(root => (root.ownerDocument ?? root) !== document);
+  return !hasFrames && query(document, 'mayHearPressesFirst') === false;
 }
 
 /**

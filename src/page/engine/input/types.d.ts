@@ -78,11 +78,14 @@ interface Mouse {
   move(point: Point): Promise<void>;
   down(press: Press, guard: Guard): Promise<boolean>;
   up(press: Press, guard: Guard): Promise<boolean>;
-  /** Both in one go, for a mouse to which each costs a round trip. The button ends up released. */
-  click?(
+  /**
+   * Both in one go, for a mouse to which each costs a round trip. `released` is undefined if the
+   * release never reached its guard.
+   */
+  click?: (
     press: Press,
     guards: { down: Guard; up: Guard },
-  ): Promise<{ pressed: boolean; released: boolean }>;
+  ) => Promise<{ pressed: boolean; released: boolean | undefined }>;
 }
 
 interface Keyboard {

@@ -110,20 +110,19 @@ async function clickOnce(call, mouse, element, aimed) {
   let isReleased = false;
   /** @type {Mouse['down']} */
   const down = async (press, guard) => {
-    /** @type {string | null} Null unless the page has seen the press. */
-    let before = null;
+    let before = placement(element);
+    let isRefused = false;
+    const hasLeft = () =>
+      placement(element) !== before && followed(element, press.point) !== press.point;
     const { pressed, released } = await click(press, {
       down(hit) {
-        if (guard(hit)) before = placement(element);
-        return before !== null;
+        before = placement(element);
+        isRefused = !guard(hit);
+        return !isRefused;
       },
-      up: hit =>
-        before !== null &&
-        (reaches(element, hit) ||
-          placement(element) === before ||
-          followed(element, press.point) === press.point),
+      up: hit => !isRefused && (reaches(element, hit) || !hasLeft()),
     });
-    isReleased = released;
+    isReleased = released ?? !hasLeft();
     return pressed;
   };
   const { press } = await pressOn(call, { down }, element, aimed);
