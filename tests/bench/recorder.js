@@ -6,6 +6,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { DevServer } from '../debug/dev-server.js';
 import { Chromium } from '../support/chromium.js';
 import { BINARY, Machine } from '../support/machine.js';
@@ -15,6 +16,7 @@ import { median } from './stopwatch.js';
 const SECONDS = Number(process.argv[2] ?? 360);
 const WANTED = process.argv[3] ?? '';
 const WARM_UP = 2;
+const RENDERER_START_MS = 100;
 /** Each side follows each other side equally often, as a load pays for the garbage of the last. */
 const ORDERS = ['012', '120', '201', '102', '021', '210'];
 
@@ -50,7 +52,7 @@ async function openTab(chromium) {
   await tab.send('Page.enable');
   await tab.send('Performance.enable', { timeDomain: 'threadTicks' });
   await tab.send('Emulation.setFocusEmulationEnabled', { enabled: true });
-  return tab;
+  return Object.assign(tab, { targetId });
 }
 
 async function timeLoad(tab, url, script) {
@@ -75,12 +77,22 @@ function medianWithInterval(values) {
   return [median(sorted), sorted[outside], sorted.at(-1 - outside)];
 }
 
-async function compare(tab, recorder, name, url) {
+/** A new tab has a renderer of its own, which has yet to compile the recorder and the page. */
+async function timeFirstLoad(chromium, url, script) {
+  const tab = await openTab(chromium);
+  await pause(RENDERER_START_MS);
+  const times = await timeLoad(tab, url, script);
+  await chromium.browser.send('Target.closeTarget', { targetId: tab.targetId });
+  return times;
+}
+
+/** `load(script)` resolves with the times of one load. */
+async function compare(recorder, name, load) {
   if (!name.includes(WANTED)) return;
   const scripts = ['', recorder, ''];
   const loadRound = async order => {
     const round = [];
-    for (const side of order) round[side] = await timeLoad(tab, url, scripts[side]);
+    for (const side of order) round[side] = await load(scripts[side]);
     return round;
   };
   for (const order of ORDERS.slice(0, WARM_UP)) await loadRound(order);
@@ -135,7 +147,7 @@ try {
   console.log(`the recorder is ${recorder.length} bytes; medians, with 95% intervals in brackets`);
   const tab = await openTab(chromium);
   for (const [name, url] of Object.entries(servePages(site))) {
-    await compare(tab, recorder, name, url);
+    await compare(recorder, name, script => timeLoad(tab, url, script));
   }
   for (const [name, app] of [
     ['React on Vite', 'react'],
@@ -144,7 +156,10 @@ try {
     const server = new DevServer(app);
     try {
       await server.start(site.url(''));
-      await compare(tab, recorder, name, server.url);
+      await compare(recorder, name, script => timeLoad(tab, server.url, script));
+      if (app !== 'react') continue;
+      const first = script => timeFirstLoad(chromium, server.url, script);
+      await compare(recorder, `${name}, in a new renderer`, first);
     } finally {
       await server.remove();
     }
