@@ -3,6 +3,7 @@
 import { matchesUrl } from '../../shared/urls.js';
 import { mask } from '../debug/mask.js';
 import { documentsIn, requestRecords } from '../debug/records.js';
+import { observeAll } from '../dom.js';
 import { PageError } from '../errors.js';
 import { pageHeader } from './addresses.js';
 import { describe } from './describe.js';
@@ -40,12 +41,7 @@ export async function wait(call, { conditions, waitMs }) {
   let wake = () => {};
   let wasWoken = false;
   const observer = new MutationObserver(() => wake());
-  observer.observe(document, {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributes: true,
-  });
+  observeAll(observer, [document]);
   try {
     for (;;) {
       const started = performance.now();
