@@ -1,5 +1,5 @@
-// How much the recorder slows a page's load. Each round loads a page three times in one tab: without
-// the recorder, with it, and without it again as a control, which shows what noise alone comes to.
+// How much the recorder slows a page's load. Each round loads a page three times: without the
+// recorder, with it, and without it again as a control, which shows what noise alone comes to.
 //
 //   cargo build && npm ci --prefix tests/debug && node tests/bench/recorder.js [seconds a page] [page]
 
