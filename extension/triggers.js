@@ -8,7 +8,7 @@ const POLL_MS = 200;
 
 /**
  * Calls `act` for each request to this window. A line is `<window id> <bridge pid>`, with 0 for
- * "none is registered". An empty file addresses every window.
+ * "none is registered" and `*` for any window that no line names. An empty file addresses all.
  * @param {string} file
  * @param {string} windowId
  * @param {(pid: number | undefined) => void} act
@@ -21,7 +21,8 @@ function watchTrigger(file, windowId, act) {
       if (error) return;
       if (text.trim() === '') return act(undefined);
       const lines = text.split('\n').map(line => line.trim().split(/\s+/));
-      const own = lines.findLast(([id]) => id === windowId);
+      const lineFor = (/** @type {string} */ name) => lines.findLast(([id]) => id === name);
+      const own = lineFor(windowId) ?? lineFor('*');
       if (own) act(own.length > 1 ? Number(own[1]) : undefined);
     });
   };

@@ -88,7 +88,7 @@ pub fn uninstall(profile: Option<&str>) -> Result<Vec<Finding>> {
     }
     if binary::uninstall().map_err(sandbox::blame)? {
         // With no program left to start, a restart is a stop.
-        recover::ask_every_window()?;
+        recover::ask_every_window(recover::Remedy::Restart)?;
         findings.push(Topic::Bridge.done("removed the bridge"));
     }
     findings.extend(skill::uninstall()?.into_iter().map(skill_finding));

@@ -15,6 +15,7 @@ const RESTART_TIME: Duration = Duration::from_secs(15);
 const RELOAD_TIME: Duration = Duration::from_secs(60);
 /// A window whose bridge was not even running has most likely been closed.
 const TIME_FOR_THE_DEAD: Duration = Duration::from_secs(3);
+const OTHERS_WITHOUT_A_BRIDGE: &str = "* 0\n";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Remedy {
@@ -27,23 +28,36 @@ impl Remedy {
         if reload { Self::Reload } else { Self::Restart }
     }
 
-    /// An empty request is to every window, also those that we do not know of.
-    fn request(self, lines: &str) -> Result<()> {
+    fn write(self, lines: &str) -> Result<()> {
         let name = match self {
             Self::Restart => "request-restart",
             Self::Reload => "request-reload",
         };
         files::write_private(&files::state_path(name)?, lines.as_bytes())
     }
+
+    /// Names each bridge, since a window may start its next one before it reads this, and must
+    /// keep that. A restart also wakes any other window that is pausing between failed starts.
+    fn request(self, windows: &[Seen]) -> Result<()> {
+        let mut lines: String = windows.iter().map(|seen| seen.window.trigger_line()).collect();
+        if self == Self::Restart {
+            lines.push_str(OTHERS_WITHOUT_A_BRIDGE);
+        }
+        self.write(&lines)
+    }
 }
 
-pub fn ask_every_window() -> Result<()> {
-    Remedy::Restart.request("")
+/// Reaches the windows that we do not know of too, whichever bridge they have by then.
+pub fn ask_every_window(remedy: Remedy) -> Result<()> {
+    remedy.write("")
 }
 
 pub fn every_window(remedy: Remedy) -> Result<Vec<Finding>> {
     let (mut findings, windows) = take_stock()?;
-    remedy.request("")?;
+    match remedy {
+        Remedy::Restart => remedy.request(&windows)?,
+        Remedy::Reload => ask_every_window(remedy)?,
+    }
     findings.extend(await_returns(&windows, remedy)?);
     if windows.is_empty() && editor::cursor_is_installed() {
         survey::await_any_window(TIME_FOR_THE_DEAD)?;
@@ -70,9 +84,12 @@ pub fn ailing_windows(strongest: Remedy) -> Result<Vec<Finding>> {
 
 /// Moves the running bridges to a binary that has just been installed.
 pub fn after_upgrade() -> Result<Vec<Finding>> {
-    let mut windows = survey::windows().unwrap_or_default();
+    let Ok(mut windows) = survey::windows() else {
+        ask_every_window(Remedy::Restart)?;
+        return Ok(Vec::new());
+    };
     windows.retain(|seen| seen.is_running() && seen.window.session().is_none());
-    ask_every_window()?;
+    Remedy::Restart.request(&windows)?;
     await_returns(&windows, Remedy::Restart)
 }
 
@@ -80,8 +97,7 @@ fn treat(remedy: Remedy, needs_it: fn(&Condition) -> bool) -> Result<Vec<Finding
     let (mut findings, mut windows) = take_stock()?;
     windows.retain(|seen| needs_it(&seen.condition));
     if !windows.is_empty() {
-        let lines: String = windows.iter().map(|seen| seen.window.trigger_line()).collect();
-        remedy.request(&lines)?;
+        remedy.request(&windows)?;
         findings.extend(await_returns(&windows, remedy)?);
     }
     Ok(findings)

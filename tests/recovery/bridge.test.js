@@ -157,8 +157,11 @@ describe('recovery', { concurrency: 4 }, () => {
     const { pid } = await window.ready(ours);
     await other.shell.ok('probe');
     assert.equal(other.bridge.pid, theirs);
+    request(`* ${theirs}\n`);
+    const next = await other.ready(theirs);
+    assert.equal(window.bridge.pid, pid);
     request('');
-    await Promise.all([window.ready(pid), other.ready(theirs)]);
+    await Promise.all([window.ready(pid), other.ready(next.pid)]);
   });
 
   test('recover --reload reloads every window, an empty one too', async t => {

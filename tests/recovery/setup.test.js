@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as pause } from 'node:timers/promises';
 import { SimulatedCursor, cursorFor } from '../support/cursor/index.js';
 import { isRunning } from '../support/processes.js';
 import { until } from '../support/wait.js';
@@ -141,6 +142,24 @@ test('a window without a bridge program says so, and starts one once it is there
   });
   assert.match(await window.shell.ok('ensure'), /project .* answers/);
 });
+
+for (const command of ['setup', 'ensure', 'recover']) {
+  test(`a restart that ${command} asked for spares a bridge that has started since`, async t => {
+    const cursor = await cursorFor(t);
+    const window = await cursor.openWindow('project');
+    fs.rmSync(bridgeFile(cursor));
+    if (command === 'recover') await cursor.setUp();
+    await window.shell.ok(command);
+    const { pid } = await window.ready();
+
+    // As if the window, having started this bridge unasked, came to the request only now.
+    const now = new Date();
+    fs.utimesSync(path.join(cursor.machine.state, 'request-restart'), now, now);
+    await pause(700);
+    await window.shell.ok('doctor');
+    assert.equal(window.bridge.pid, pid);
+  });
+}
 
 test('the bridge turns away a person, and an extension of another protocol', async t => {
   const { shell } = freshCursor(t).machine;
