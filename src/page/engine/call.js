@@ -4,8 +4,12 @@ import { query } from '../shared/channel.js';
 import { forgetRoots } from './dom.js';
 import { PageError } from './errors.js';
 
-/** In a tab that has stopped painting, a frame never comes. */
-const LONGEST_FRAME_MS = 50;
+const FRAME_CHECK_MS = 50;
+/** A busy machine draws late, and a tab that has stopped painting never. */
+const LONGEST_FRAME_MS = 1000;
+
+/** The last frame that was waited for has yet to come, so the next one gets little time. */
+let isFrameOverdue = false;
 
 export class Call {
   /** Whether the page may have been changed, after which the bridge never repeats the call. */
@@ -51,13 +55,22 @@ export class Call {
     });
   }
 
-  /** @returns {Promise<unknown>} The next animation frame, or the next task where none will come. */
-  frame() {
-    if (!document.hidden) {
-      return this.pause(LONGEST_FRAME_MS, new Promise(resolve => requestAnimationFrame(resolve)));
+  /** Waits for the next animation frame, or the next task where none will come. */
+  async frame() {
+    if (document.hidden) {
+      query(document, 'runOwedFrames');
+      return void (await nextTask());
     }
-    query(document, 'runOwedFrames');
-    return nextTask();
+    const end = performance.now() + (isFrameOverdue ? FRAME_CHECK_MS : LONGEST_FRAME_MS);
+    let hasCome = false;
+    const frame = new Promise(resolve => requestAnimationFrame(resolve)).then(() => {
+      hasCome = true;
+      isFrameOverdue = false;
+    });
+    while (!hasCome && !document.hidden && performance.now() < end) {
+      await this.pause(FRAME_CHECK_MS, frame);
+    }
+    isFrameOverdue = !hasCome;
   }
 }
 
