@@ -13,6 +13,7 @@ use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
 use crate::sync::lock;
 
+/// Unless the caller has set a timeout.
 const UPDATE_TIME: Duration = Duration::from_secs(10);
 /// How long a server gets to notice an edit. An edit that is none of its business costs this once.
 const NOTICE_TIME: Duration = Duration::from_millis(1500);
@@ -84,7 +85,11 @@ fn catch_up(page: &Page) -> Result<Option<String>> {
 pub fn finish(page: &Page) -> Result<()> {
     let Some(server) = follow_briefly(page)? else { return Ok(()) };
     if server.updating {
-        return Err(Error::new(Code::Timeout, server.unfinished(), "try again"));
+        return Err(Error::new(
+            Code::Timeout,
+            server.unfinished(),
+            "try again, or raise --timeout",
+        ));
     }
     untold_news(page, &server);
     Ok(())
@@ -95,7 +100,9 @@ fn follow_briefly(page: &Page) -> Result<Option<Server>> {
     if known.is_some() && known == lock(&page.tab.updates).plain_document {
         return Ok(None);
     }
-    follow(page, &page.context.wait_deadline().within(UPDATE_TIME))
+    let options = &page.context.options;
+    let time = options.timeout_ms.map_or(UPDATE_TIME, |_| options.wait_time());
+    follow(page, &page.context.deadline(time))
 }
 
 fn untold_news(page: &Page, server: &Server) -> Option<String> {

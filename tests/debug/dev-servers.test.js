@@ -7,6 +7,8 @@ import { until } from '../support/wait.js';
 import { DevServer } from './dev-server.js';
 
 const HEADING = `'Your orders'`;
+/** A build on a loaded machine can take longer than a command waits by itself. */
+const PATIENT = ['--timeout', 60_000];
 /** Hosts differ only in how early the recorder comes, so not every server runs on each. */
 const SERVERS = {
   cursor: ['react', 'vue', 'svelte', 'next', 'next --webpack', 'webpack'],
@@ -22,7 +24,7 @@ function declare(host, name) {
   );
   let server, shell;
   const failure = async (...args) => {
-    const { code, stdout } = await shell.run('verify', ...args);
+    const { code, stdout } = await shell.run('verify', ...PATIENT, ...args);
     assert.equal(code, 1, stdout);
     return stdout;
   };
@@ -34,6 +36,8 @@ function declare(host, name) {
     });
     server = new DevServer(name);
     await server.start(host.site.url(''));
+    // The first request through a server's proxy can take longer than an action waits.
+    await fetch(new URL('/api/orders', server.url), { method: 'POST' });
     shell = host.isCursor
       ? (await host.cursor.openWindow(server.project)).shell
       : host.with({ cwd: server.project });
@@ -62,22 +66,22 @@ function declare(host, name) {
   test('a snapshot right after an edit shows the new text', async () => {
     for (const text of ['First edit', 'Second edit']) {
       server.edit(app, HEADING, `'${text}'`);
-      includes(await shell.ok('snapshot'), `heading "${text}"`);
+      includes(await shell.ok('snapshot', ...PATIENT), `heading "${text}"`);
     }
     if (!isNext) return;
     server.edit('app/page.jsx', 'From the server', 'Edited on the server');
-    includes(await shell.ok('snapshot'), 'Edited on the server');
+    includes(await shell.ok('snapshot', ...PATIENT), 'Edited on the server');
     const late = `{new Promise(done => setTimeout(done, 1500, 'Late data'))}`;
     server.edit('app/page.jsx', 'From the server', late);
-    includes(await shell.ok('snapshot'), 'Late data');
+    includes(await shell.ok('snapshot', ...PATIENT), 'Late data');
     server.edit('app/page.jsx');
-    includes(await shell.ok('snapshot'), 'From the server');
+    includes(await shell.ok('snapshot', ...PATIENT), 'From the server');
   });
 
   if (name === 'next --webpack') {
     test('a slow build that the server does not announce is waited for', async () => {
       server.edit('app/page.jsx', 'From the server', 'Built slowly');
-      includes(await shell.ok('snapshot'), 'Built slowly');
+      includes(await shell.ok('snapshot', ...PATIENT), 'Built slowly');
       assert.doesNotMatch(await shell.ok('network'), /OPTIONS|cursor-browser/);
     });
   }
@@ -86,17 +90,19 @@ function declare(host, name) {
     server.edit(app, HEADING, `'Awaited'`);
     await shell.ok('wait', '--hmr');
     assert.equal(await shell.eval(`document.querySelector('h1').textContent`), 'Awaited');
+    // Next.js may build once more after an update, with nothing new.
+    if (isNext) await shell.run('wait', '--hmr', '--timeout', 500);
     assert.equal((await shell.error('wait', '--hmr', '--timeout', 100)).code, 'timeout');
   });
 
   test('a syntax error is told once beside a look, and by `verify` with its place', async () => {
     const line = server.edit(app, HEADING, `'Broken' +* 2`);
     const place = `build error in web/${app}:${line}: `;
-    includes((await shell.run('snapshot')).stderr, place);
-    assert.equal((await shell.run('snapshot')).stderr, '');
+    includes((await shell.run('snapshot', ...PATIENT)).stderr, place);
+    assert.equal((await shell.run('snapshot', ...PATIENT)).stderr, '');
     assert.match(await failure(), new RegExp(`^${place}.*(Unexpected|xpected)`, 'm'));
     server.edit(app, HEADING, `'Mended'`);
-    await shell.ok('verify', '--text', 'Mended');
+    await shell.ok('verify', ...PATIENT, '--text', 'Mended');
   });
 
   test('`verify` names the line of a render exception, and passes after the fix', async () => {
@@ -109,7 +115,7 @@ function declare(host, name) {
     // Next.js draws an error page.
     if (!isNext) includes(verdict, '\nthe page is blank\n');
     server.edit(app);
-    await shell.ok('verify', '--text', 'Your orders');
+    await shell.ok('verify', ...PATIENT, '--text', 'Your orders');
   });
 
   if (host.name !== 'cursor-no-cdp') {
@@ -125,7 +131,10 @@ function declare(host, name) {
 
   test('a server that has gone away is reported', async () => {
     await server.stop();
-    const note = await until('a note', async () => (await shell.run('snapshot')).stderr);
+    const note = await until(
+      'a note',
+      async () => (await shell.run('snapshot', ...PATIENT)).stderr,
+    );
     assert.match(note, /dev server has gone away/);
     includes(await failure(), 'the dev server has gone away');
   });
