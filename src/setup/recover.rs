@@ -9,10 +9,13 @@ use crate::command::Result;
 use crate::command::setup::{Finding, Status, Topic};
 use crate::deadline::Deadline;
 use crate::files;
-use crate::windows::{Window, registry};
+use crate::windows::{self, Window, registry};
 
 const RESTART_TIME: Duration = Duration::from_secs(15);
 const RELOAD_TIME: Duration = Duration::from_secs(60);
+/// What a reloaded window gets to answer, once its bridge is there.
+const LOADING_TIME: Duration = Duration::from_secs(15);
+const HEALTH_CHECK: Duration = Duration::from_millis(100);
 /// A window whose bridge was not even running has most likely been closed.
 const TIME_FOR_THE_DEAD: Duration = Duration::from_secs(3);
 const OTHERS_WITHOUT_A_BRIDGE: &str = "* 0\n";
@@ -122,19 +125,19 @@ fn take_stock() -> Result<(Vec<Finding>, Vec<Seen>)> {
 }
 
 fn await_returns(windows: &[Seen], remedy: Remedy) -> Result<Vec<Finding>> {
-    let (time, verb) = match remedy {
-        Remedy::Restart => (RESTART_TIME, "restarted the bridge of"),
-        Remedy::Reload => (RELOAD_TIME, "reloaded"),
+    let (time, starting_time, verb) = match remedy {
+        Remedy::Restart => (RESTART_TIME, Duration::ZERO, "restarted the bridge of"),
+        Remedy::Reload => (RELOAD_TIME, LOADING_TIME, "reloaded"),
     };
     let (long, short) = (Deadline::after(time), Deadline::after(TIME_FOR_THE_DEAD));
     let outcome = |seen: &Seen| {
         let deadline = if seen.is_running() { &long } else { &short };
         Ok(match (successor(&seen.window, windows, deadline)?, &seen.condition) {
-            (Some(window), _) => match survey::condition(&window, &Client::new()) {
-                Condition::Healthy | Condition::OtherExtension => {
+            (Some(window), _) => match once_started(window, &long.within(starting_time))? {
+                Seen { window, condition: Condition::Healthy | Condition::OtherExtension } => {
                     Topic::Window.done(format!("{verb} {window}"))
                 }
-                condition => doctor::describe(&Seen { window, condition }),
+                seen => doctor::describe(&seen),
             },
             (None, Condition::Dead) => prune(&seen.window)?,
             (None, Condition::Remembered | Condition::OlderTool) => {
@@ -147,6 +150,20 @@ fn await_returns(windows: &[Seen], remedy: Remedy) -> Result<Vec<Finding>> {
         })
     };
     windows.iter().map(outcome).collect()
+}
+
+/// A bridge registers before its window has finished loading, and may be restarted meanwhile.
+fn once_started(mut window: Window, deadline: &Deadline) -> Result<Seen> {
+    loop {
+        let condition = survey::condition(&window, &Client::new());
+        let may_pass =
+            matches!(condition, Condition::Failing(_) | Condition::Dead | Condition::Remembered);
+        if !may_pass || deadline.has_passed() {
+            return Ok(Seen { window, condition });
+        }
+        deadline.pause(HEALTH_CHECK)?;
+        window = windows::refreshed(window)?;
+    }
 }
 
 /// The window once another bridge has registered for it.

@@ -140,7 +140,8 @@ describe('recovery', { concurrency: 4 }, () => {
     const isBack = async () => (await window.shell.with(NO_RECOVERY).run('tabs')).code === 0;
     fs.writeFileSync(stateFile(cursor, 'instances.json'), '{"half": ');
     await until('a sound registry', isBack);
-    fs.rmSync(cursor.machine.state, { recursive: true, maxRetries: 5 });
+    // In one step, since the bridge writes there again at any moment.
+    fs.renameSync(cursor.machine.state, `${cursor.machine.state}.gone`);
     await until('a new registry', isBack);
     assert.deepEqual(window.bridge, entry);
   });
@@ -171,6 +172,19 @@ describe('recovery', { concurrency: 4 }, () => {
     for (const { calls } of [window, empty]) {
       assert.equal(calls.filter(call => call.name === 'reloadWindow').length, 1);
     }
+  });
+
+  test('recover --reload waits for a window whose browser commands come late', async t => {
+    const { window } = await oneWindow(t);
+    let refusals = 0;
+    window.intercept = (call, proceed) => {
+      if (call.name === 'reloadWindow') refusals = 3;
+      return call.name === 'listTabs' && refusals-- > 0
+        ? Promise.reject(new Error('loading'))
+        : proceed();
+    };
+    assert.match(await window.shell.ok('recover', '--reload'), /reloaded project/);
+    assert.ok(refusals < 0);
   });
 
   test('a restart of the outer window does not take over a nested project', async t => {
