@@ -22,15 +22,18 @@ async function working(window, former) {
 
 /** The registry and this machine's running bridges are both exactly those of `windows`. */
 async function assertOnly(...windows) {
-  const sorted = entries => entries.map(entry => entry.pid).sort();
-  const expected = sorted(windows.map(window => window.bridge()));
-  assert.deepEqual(sorted(Object.values(editor.machine.registry())), expected);
-  await until('the other bridges to exit', () => {
+  const sorted = entries => entries.map(entry => entry?.pid).sort();
+  await until('no other entries or bridges', () => {
+    const expected = `${sorted(windows.map(window => window.bridge()))}`;
     const lines = execFileSync('ps', ['-eww', '-o', 'pid=,args='], { encoding: 'utf8' }).split(
       '\n',
     );
     const bridges = lines.filter(line => line.includes(`${editor.machine.state}/bin/`));
-    return `${bridges.map(line => parseInt(line)).sort()}` === `${expected}`;
+    const found = [
+      sorted(Object.values(editor.machine.registry())),
+      bridges.map(line => parseInt(line)).sort(),
+    ];
+    return found.every(pids => `${pids}` === expected);
   });
 }
 

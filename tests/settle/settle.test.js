@@ -228,7 +228,7 @@ onEveryHost('settling', host => {
   });
 
   test('a navigation gives the new page, with what went wrong on the way', async () => {
-    await page(`await fetch('/broken'); location = '/next?delay=700'`);
+    await page(`await fetch('/broken'); await sleep(50); location = '/next?delay=700'`);
     const reply = await click();
     assert.match(reply, /request failed: GET \/broken 500[^]*heading "The next page"/);
     await page('', '<form action="/missing"><input type=submit></form>');

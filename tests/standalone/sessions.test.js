@@ -7,6 +7,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { Machine } from '../support/machine.js';
+import { killIfRunning } from '../support/processes.js';
 import { Site } from '../support/site.js';
 import { until } from '../support/wait.js';
 import { bridgeOf, browsersOf, callInFlight, processesWith, serveAccounts } from './support.js';
@@ -150,14 +151,15 @@ test('a crashed tab fails the call in flight, and reloads', async () => {
   const { failure } = await callInFlight(work, site);
   const helpers = processesWith(fileOf('sessions', 'work', 'profile'));
   for (const { pid, args } of helpers)
-    if (args.includes('--type=renderer')) process.kill(pid, 'SIGKILL');
+    if (args.includes('--type=renderer')) killIfRunning(pid, 'SIGKILL');
   assert.equal((await failure).code, 'tab_crashed');
   assert.equal((await work.error('title')).code, 'tab_crashed');
   assert.match(await work.ok('reload'), /Hello Ada/);
 });
 
 test('a browser that quit fails the call in flight, and the next command starts another', async () => {
-  const waiting = work.error('wait', '--text', 'never');
+  const waiting = work.error('wait', '--fn', `(fetch('/waiting'), false)`);
+  await until('the wait', () => site.requests.includes('/waiting'));
   const { failure } = await callInFlight(work, site);
   process.kill(browsersOf(machine, 'work')[0].pid, 'SIGKILL');
   const [script, wait] = await Promise.all([failure, waiting]);

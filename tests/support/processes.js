@@ -9,6 +9,15 @@ export function isRunning(pid) {
   return state !== '' && !state.startsWith('Z');
 }
 
+/** For a process that may have ended by itself since it was found. */
+export function killIfRunning(pid, signal) {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}
+
 /** Linux only. `peakKb` counts the program's own file, `heapKb` does not. */
 export function resourcesOf(pid) {
   const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');

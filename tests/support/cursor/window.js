@@ -4,6 +4,7 @@ import { fork } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
+import { killIfRunning } from '../processes.js';
 import { until } from '../wait.js';
 import { Workbench } from './workbench.js';
 
@@ -56,12 +57,8 @@ export class Window extends Workbench {
   /** Kills the bridge and returns its registry entry. Does nothing if none is up. */
   killBridge(signal = 'SIGKILL') {
     const { bridge } = this;
-    try {
-      if (bridge) process.kill(bridge.pid, signal);
-    } catch (error) {
-      // The entry of a bridge that has just been killed stays until the next one registers.
-      if (error.code !== 'ESRCH') throw error;
-    }
+    // The entry of a bridge that has just been killed stays until the next one registers.
+    if (bridge) killIfRunning(bridge.pid, signal);
     return bridge;
   }
 
