@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::permissions::Use;
+use super::recent::Recent;
 use super::{Bridge, Page};
 use crate::command::permissions::Site;
 use crate::command::{Code, Error, HostKind, Options, Result};
@@ -31,6 +32,9 @@ pub struct Context<'a> {
 pub(super) struct Gathered {
     notes: RefCell<Vec<String>>,
     pub allowed_once: RefCell<Vec<(Site, Use)>>,
+    /// By document, that the administrator's policy allows it.
+    pub admitted: Recent<String, ()>,
+    open_tabs: Recent<(), Vec<String>>,
 }
 
 impl<'a> Context<'a> {
@@ -100,6 +104,7 @@ impl<'a> Context<'a> {
 
     /// Opens a tab and makes it current.
     pub fn new_page(&self) -> Result<Page<'_>> {
+        self.request.open_tabs.forget();
         let id = self.host().open_tab(&self.wait_deadline())?;
         self.bridge.store.change(|saved| {
             saved.opened_tabs.push(id.clone());
@@ -109,9 +114,15 @@ impl<'a> Context<'a> {
     }
 
     pub fn open_tabs(&self) -> Result<Vec<String>> {
+        self.request.open_tabs.forget();
         let open = self.host().tabs(&self.call_deadline())?;
         self.bridge.tabs.retain(|id| open.iter().any(|open| open == id));
         Ok(open)
+    }
+
+    /// [`Context::open_tabs`], as the action before this one found them if that was just now.
+    pub fn tabs_before_acting(&self) -> Result<Vec<String>> {
+        self.request.open_tabs.get_or_ask(&(), || self.open_tabs())
     }
 
     /// Checks an id from the caller: some of Cursor's commands would create a tab for a wrong one.

@@ -3,9 +3,10 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::tabs::Tab;
 use crate::command::permissions::Site;
 use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
@@ -18,23 +19,10 @@ const WORLD_NAME: &str = "cursor-browser";
 const LOSS_CHECK: Duration = Duration::from_millis(200);
 
 /// What has been set up in a tab through DevTools. It outlives documents.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Preparation {
     main_frame: Option<Value>,
     recorder_script: Option<Value>,
-    screencast: bool,
-}
-
-impl Preparation {
-    /// Without a screencast, a tab that is not in front stops painting and screenshots hang. With
-    /// one, every frame is composed twice, so a tab that nothing can cover goes without.
-    pub fn keep_painting(&mut self, host: &dyn Host, tab: &str) {
-        if !self.screencast && host.capabilities().devtools && host.may_cover_tabs() {
-            let tiny = json!({ "format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16 });
-            host.devtools(tab, "Page.startScreencast", tiny);
-            self.screencast = true;
-        }
-    }
 }
 
 pub struct Document {
@@ -146,7 +134,7 @@ impl Document {
         &self,
         host: &dyn Host,
         hello: &Hello,
-        preparation: &Mutex<Preparation>,
+        Tab { preparation, painting, .. }: &Tab,
         deadline: &Deadline,
     ) -> Result<()> {
         let earlier = lock(preparation).recorder_script.clone();
@@ -171,7 +159,7 @@ impl Document {
         }
         send("Page.enable", json!({}));
         send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-        lock(preparation).screencast = false;
+        painting.forget();
         // Before the script for all frames: only this way can it see the listeners that exist.
         let late = json!({ "expression": *page::RECORDER, "includeCommandLineAPI": true });
         send("Runtime.evaluate", late);
@@ -211,33 +199,33 @@ impl Document {
 
     /// Fails as gone if the tab no longer shows this document.
     pub fn check_present(&self, host: &dyn Host, deadline: &Deadline) -> Result<()> {
-        let hello: Hello = decode(&self.exchange(host, &(), false, deadline)?)?;
+        let sent = self.send(host, &Value::Null, false);
+        let hello: Hello = decode(&self.receive(host, sent, deadline)?)?;
         if hello.document == self.id { Ok(()) } else { Err(gone()) }
     }
 
-    /// Hands the engine a message and returns the JSON that it answers with.
-    pub fn exchange(
-        &self,
-        host: &dyn Host,
-        message: &impl Serialize,
-        as_gesture: bool,
-        deadline: &Deadline,
-    ) -> Result<String> {
+    /// Hands the engine a message. [`Document::receive`] gives its answer.
+    pub fn send(&self, host: &dyn Host, message: &Value, as_gesture: bool) -> Pending {
         let Some(handle) = &self.handle else {
-            let sent =
-                host.run_script(&self.tab, World::Isolated, &page::apply(page::ENTER, message));
-            return text_of(self.await_script(host, sent, deadline)?);
+            return host.run_script(&self.tab, World::Isolated, &page::apply(page::ENTER, message));
         };
         let params = json!({
             "objectId": handle,
             "functionDeclaration": page::ENTER,
-            "arguments": [{ "value": serde_json::to_string(message).map_err(Error::internal)? }],
+            "arguments": [{ "value": message.to_string() }],
             "awaitPromise": true,
             // Without it, a link or a script cannot open a tab.
             "userGesture": as_gesture,
         });
-        let sent = host.devtools(&self.tab, "Runtime.callFunctionOn", params).map(remote_object);
-        text_of(sent.wait(deadline)?["value"].take())
+        host.devtools(&self.tab, "Runtime.callFunctionOn", params).map(remote_object)
+    }
+
+    /// The JSON that the engine answers a message with.
+    pub fn receive(&self, host: &dyn Host, sent: Pending, deadline: &Deadline) -> Result<String> {
+        text_of(match self.handle {
+            Some(_) => sent.wait(deadline)?["value"].take(),
+            None => self.await_script(host, sent, deadline)?,
+        })
     }
 
     /// Hands the engine a message that it answers with an element, and yields that element's

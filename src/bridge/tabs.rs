@@ -6,6 +6,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use super::document::{Document, Preparation};
+use super::painting::Painting;
 use crate::command::view::Emulation;
 use crate::command::{Code, Error, Result};
 use crate::deadline::Deadline;
@@ -27,6 +28,7 @@ pub struct Tab {
     pub document: Mutex<Option<Arc<Document>>>,
     pub frames: Mutex<super::frames::Known>,
     pub preparation: Mutex<Preparation>,
+    pub painting: Painting,
     pub emulation: Mutex<Emulation>,
     pub mocking: Mutex<super::actions::Mocking>,
     pub updates: Mutex<super::updates::Memory>,

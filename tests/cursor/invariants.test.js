@@ -13,9 +13,12 @@ const COUNTER = `<title>Counter</title><script>clicks = 0</script>
 const isAction = call =>
   /resume\W+\d+\W+failed\W+false\W+answer\W+null/.test(JSON.stringify(call.args));
 
+const isStart = call => /method\W+act\W/.test(JSON.stringify(call.args));
+
 /** Holds back the first action. Resolves with the function that delivers it. */
 function holdAction(window) {
-  return new Promise(held => {
+  return new Promise((held, giveUp) => {
+    setTimeout(giveUp, 30_000, new Error('no action came')).unref();
     window.intercept = (call, proceed) => {
       if (!isAction(call)) return proceed();
       window.intercept = undefined;
@@ -30,7 +33,7 @@ function neverTwice(host) {
   test('an action whose answer is lost is not sent again, and says that it may have run', async () => {
     await host.open(COUNTER);
     host.window.intercept = (call, proceed) => (isAction(call) ? proceed().then(never) : proceed());
-    const error = await host.error('click', 'button', '--timeout', 1);
+    const error = await host.error('click', 'button', '--timeout', 1500);
     assert.match(error.message, /may or may not have run/);
     assert.equal(error.retryable, false);
     assert.equal(await clicks(), 1);
@@ -54,7 +57,7 @@ function neverTwice(host) {
   test('an action delivered after its deadline does nothing', async () => {
     await host.open(COUNTER);
     const held = holdAction(host.window);
-    assert.equal((await host.error('click', 'button', '--timeout', 1)).exit, 6);
+    assert.equal((await host.error('click', 'button', '--timeout', 1500)).exit, 6);
     await (
       await held
     )();
@@ -66,11 +69,41 @@ function neverTwice(host) {
     const held = holdAction(host.window);
     const clicked = host.error('click', ref);
     const deliver = await held;
-    await host.window.tab.reload();
-    await deliver();
+    const delivered = host.window.tab.reload().then(deliver);
+    // As in the editor, later calls do not overtake it.
+    host.window.intercept = (_, proceed) => delivered.then(proceed);
     await clicked;
     assert.equal(await clicks(), 0);
   });
+
+  if (host.name === 'cursor-no-cdp') {
+    test('a go-ahead that is lost in a load which had begun before is no success', async () => {
+      await host.open(COUNTER);
+      // The simulator lets no script in during a load, so the checks are made out to be that late.
+      host.window.intercept = async (call, proceed) => {
+        if (isAction(call)) return never();
+        const answer = await proceed();
+        if (!isStart(call)) return answer;
+        await host.window.tab.navigate(host.site.page('/moved', COUNTER));
+        return answer.replace(/(?<="aboutToAct":)\d+/, Date.now());
+      };
+      assert.equal((await host.error('click', 'button')).code, 'outcome_unknown');
+    });
+  } else {
+    test('a go-ahead that overtakes its action does nothing, and is given again', async () => {
+      await host.open(COUNTER);
+      let overtake;
+      const overtaken = new Promise(resolve => (overtake = resolve));
+      host.window.calls = [];
+      host.window.intercept = (call, proceed) => {
+        if (isAction(call)) return proceed().finally(overtake);
+        return isStart(call) ? overtaken.then(proceed) : proceed();
+      };
+      await host.ok('click', 'button');
+      assert.equal(await clicks(), 1);
+      assert.equal(host.window.calls.filter(isAction).length, 2);
+    });
+  }
 
   test('a tab that answers with nothing is no success', async () => {
     await host.open(COUNTER);

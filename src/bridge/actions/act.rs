@@ -52,7 +52,7 @@ enum Progress {
 pub fn run(context: &Context, action: Command) -> Result<Reply> {
     let page = context.updated_page()?;
     let _turn = page.take_turn()?;
-    let tabs_before = context.open_tabs()?;
+    let tabs_before = context.tabs_before_acting()?;
     let options = &context.options;
     let url_before = options.wait_nav.then(|| url_of(&page)).transpose()?;
     let args = json!({ "action": action, "dialog": options.dialog, "untilMoved": options.wait_nav, "batch": context.batch });

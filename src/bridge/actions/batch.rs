@@ -4,8 +4,9 @@
 use serde_json::json;
 
 use super::{act_in_frame, look};
+use crate::bridge::painting::Rests;
 use crate::bridge::{Context, Page};
-use crate::command::batch::{Command, PageReport, Reply, Report, StepResult};
+use crate::command::batch::{Command, PageReport, Reply, Report, Step, StepResult};
 use crate::command::look::{Changes, Mark};
 use crate::command::{self, Code, Error, Request, Result, act, navigate};
 
@@ -43,9 +44,14 @@ struct Run<'a> {
 pub fn run(context: &Context, batch: Command) -> Result<Reply> {
     let id = getrandom::u32().map_err(Error::internal)?;
     let mut run = Run { context, id, own_tab: context.current_tab()?, trails: Vec::new() };
+    let mut rests = Rests::new(context.bridge);
     let mut report = Report { total: batch.steps.len(), ..Report::default() };
     for (index, step) in batch.steps.iter().enumerate() {
-        let failure = match run.step(step.request.clone()) {
+        // For a lone action, stopping the screencast costs as much as it saves.
+        let acts_at = |index: usize| batch.steps.get(index).is_some_and(acts);
+        let is_in_series = acts(step) && (acts_at(index.wrapping_sub(1)) || acts_at(index + 1));
+        let tab = run.tab_of(step).filter(|_| is_in_series);
+        let failure = match rests.during(tab.as_deref(), || run.step(step)) {
             Ok(result) => {
                 let failure = result.failure();
                 report.steps.push(StepResult { command: step.name.clone(), result });
@@ -60,13 +66,23 @@ pub fn run(context: &Context, batch: Command) -> Result<Reply> {
         }
     }
     let is_wanted = batch.ends_with_page || report.failure.is_some() || context.options.snap;
-    report.pages = run.finish(is_wanted);
+    report.pages = rests.prolong(|| run.finish(is_wanted));
     Ok(Reply::Ran(Box::new(report)))
 }
 
+fn acts(step: &Step) -> bool {
+    matches!(step.request.command, command::Command::Act(_))
+}
+
 impl Run<'_> {
-    fn step(&mut self, Request { command, options }: Request) -> Result<command::Reply> {
+    fn tab_of(&self, step: &Step) -> Option<String> {
+        let named = [&step.request.options.tab, &self.context.options.tab, &self.own_tab];
+        named.into_iter().find_map(Option::clone)
+    }
+
+    fn step(&mut self, step: &Step) -> Result<command::Reply> {
         use command::Reply::Navigate;
+        let Request { command, options } = step.request.clone();
         self.context.wait_deadline().check_client()?;
         let mut options = options.or(&self.context.options);
         let closes = matches!(command, command::Command::Navigate(navigate::Command::Close(_)));
@@ -76,7 +92,6 @@ impl Run<'_> {
         }
         let (named_tab, snap) = (options.tab.clone(), options.snap);
         let may_switch = closes || (command.opens_url() && named_tab.is_none());
-        let acts = matches!(command, command::Command::Act(_));
         let reply = super::run(&self.context.for_step(options, Some(self.id)), command);
 
         let reached = match &reply {
@@ -92,7 +107,7 @@ impl Run<'_> {
         if let Some(tab) = reached.or(named_tab).or_else(|| self.own_tab.clone()) {
             let trail = self.trail(tab);
             // An action that failed may have changed something all the same.
-            trail.watched |= acts;
+            trail.watched |= acts(step);
             reply.iter().for_each(|reply| trail.follow(reply, snap));
         }
         reply

@@ -1,82 +1,22 @@
-//! One run of an engine method: its messages, and the bridge's answers to what it asks on the way.
+//! One run of an engine method: the bridge's answers to what it asks on the way, and how it ended.
 
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::messages::{Failure, Messages, Outcome, PageTime, Question, Unread};
 use super::{Page, Performed, Purpose};
-use crate::bridge::document::{Document, decode, gone};
-use crate::bridge::frames::Point;
+use crate::bridge::context::CALL_GRACE;
+use crate::bridge::document::{Document, gone};
 use crate::bridge::input;
 use crate::bridge::permissions::Use;
-use crate::command::{Code, Error, MessagePart, Result, compose};
+use crate::command::{Code, Error, Result, compose};
 use crate::deadline::Deadline;
 use crate::host::Pending;
 
 /// Granted beyond what a reply needs, so that the next few new elements cost no round trip.
 const SPARE_REFS: u64 = 16;
-
-/// A method's result stays text until the conversation is over, so that one copy of that code serves
-/// every type of result.
-pub type Unread = Box<RawValue>;
-
-#[derive(Deserialize)]
-struct Envelope {
-    now: f64,
-    url: String,
-    title: Option<String>,
-    acted: bool,
-    outcome: Outcome,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Outcome {
-    Done(Unread),
-    Failed(Failure),
-    Asks {
-        id: u64,
-        question: Question,
-    },
-    /// The message reached another document, and did nothing.
-    Gone,
-    /// The message came after its deadline, and did nothing.
-    Late,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Failure {
-    code: Code,
-    parts: Vec<MessagePart>,
-    next: String,
-    may_pass: bool,
-}
-
-/// What the engine can stop to ask for.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Question {
-    Refs(u64),
-    Pause(u64),
-    /// The checks have passed, and the next message will act at once.
-    AboutToAct(()),
-    /// That the documents around a frame show this point of it.
-    Reveal(Point),
-    /// The host's own record of a request.
-    Exchange {
-        url: String,
-        later: usize,
-    },
-    Console {
-        from: f64,
-        until: f64,
-    },
-    #[serde(untagged)]
-    Input(input::Question),
-}
 
 pub enum Attempt {
     Finished(Performed<Unread>),
@@ -98,32 +38,26 @@ impl Page<'_> {
             Purpose::Guarded(wanted) => self.permit(document, wanted)?,
             Purpose::Peek | Purpose::Read => {}
         }
-        let mut message =
-            json!({ "method": method, "args": args, "abilities": host.capabilities() });
-        message["permits"] = self.permits(document);
-        let (mut about_to_act, mut acted) = (false, false);
-        let (mut unanswerable, mut input_under_way) = (None, Vec::new());
-        // Real input is its own gesture, and gives the page no more than a person would.
-        let as_gesture = purpose == Purpose::Act && !host.capabilities().real_input;
+        let call = json!({
+            "method": method,
+            "args": args,
+            "abilities": host.capabilities(),
+            "permits": self.permits(document),
+        });
+        let mut messages = Messages::new(host, document, purpose == Purpose::Act);
+        let mut received = messages.start(call, &deadline);
+        let (mut checked_at, mut acted) = (None, false);
+        let mut input_under_way = Vec::new();
         loop {
-            message["document"] = document.id.as_str().into();
-            message["expires"] = document.expiry(&deadline).into();
-            let envelope = document
-                .exchange(host, &message, as_gesture, &deadline)
-                .and_then(|text| decode::<Envelope>(&text))
-                .and_then(|envelope| match envelope.outcome {
-                    Outcome::Gone => Err(gone()),
-                    _ => Ok(envelope),
-                });
-            let envelope = match unanswerable.take().map_or(envelope, Err) {
+            let envelope = match received {
                 Ok(envelope) => envelope,
                 Err(error) => {
                     // Unlike `DocumentGone`, this says that the message had been delivered.
-                    acted |= about_to_act && error.code == Code::Navigated;
+                    let checked_at = checked_at.filter(|_| error.code == Code::Navigated);
+                    acted = acted || checked_at.is_some_and(|at| !self.was_leaving_before(at));
                     return interrupted(error, purpose, acted);
                 }
             };
-            document.sighted(envelope.url, envelope.title, envelope.now);
             acted |= envelope.acted;
 
             let (id, question) = match envelope.outcome {
@@ -140,16 +74,29 @@ impl Page<'_> {
                 Outcome::Late | Outcome::Gone => return Err(gone()),
                 Outcome::Asks { id, question } => (id, question),
             };
-            about_to_act = matches!(question, Question::AboutToAct(()));
             if acted {
                 deadline = self.context.call_deadline();
             }
-            // The engine hears of a failure too, so that it can clean up.
-            let answer = self.answer(document, question, &mut input_under_way, &deadline);
-            message =
-                json!({ "resume": id, "failed": answer.is_err(), "answer": answer.as_ref().ok() });
-            unanswerable = answer.err();
+            (checked_at, received) = match question {
+                Question::AboutToAct(at) => (Some(at), messages.go_ahead(id, &deadline)),
+                question => {
+                    let answer = self.answer(document, question, &mut input_under_way, &deadline);
+                    (None, messages.resume(id, answer, &deadline))
+                }
+            };
         }
+    }
+
+    /// Whether the load that has replaced the document began before `time`. It is then not the
+    /// action's, and may have swallowed the go-ahead.
+    fn was_leaving_before(&self, time: PageTime) -> bool {
+        #[derive(Deserialize)]
+        struct Load {
+            began: PageTime,
+        }
+        self.forget_document();
+        let deadline = self.context.deadline(CALL_GRACE);
+        self.peek::<Load>(&deadline).is_ok_and(|load| load.began < time)
     }
 
     fn answer(
@@ -166,7 +113,7 @@ impl Page<'_> {
                 Ok(json!({ "next": granted.start, "end": granted.end }))
             }
             Question::Pause(ms) => deadline.pause(Duration::from_millis(ms)).map(|()| Value::Null),
-            Question::AboutToAct(()) => Ok(Value::Null),
+            Question::AboutToAct(_) => Ok(Value::Null),
             Question::Console { from, until } => {
                 Ok(json!(self.context.host().console(&self.id, from..until, deadline)?))
             }

@@ -1,8 +1,8 @@
 //! A tab as a command sees it: calls to the engine, repeated only where that is safe.
 
 mod conversation;
+mod messages;
 
-use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use self::conversation::{Attempt, Unread};
+use self::conversation::Attempt;
+use self::messages::Unread;
 use super::Context;
 use super::document::{Document, decode, gone};
 use super::frames::Frame;
@@ -32,8 +33,6 @@ pub struct Page<'a> {
     pub(super) frame: Option<Arc<Frame>>,
     /// Set when some of the time that a target gets has gone into finding its frame.
     pub(super) ready: Option<Deadline>,
-    /// The document that the administrator's policy has been applied to during this command.
-    admitted: RefCell<Option<String>>,
 }
 
 pub enum Performed<T> {
@@ -54,14 +53,7 @@ enum Purpose {
 
 impl<'a> Page<'a> {
     pub(super) fn new(context: &'a Context<'a>, id: String) -> Self {
-        Self {
-            tab: context.bridge.tabs.get(&id),
-            context,
-            id,
-            frame: None,
-            ready: None,
-            admitted: RefCell::default(),
-        }
+        Self { tab: context.bridge.tabs.get(&id), context, id, frame: None, ready: None }
     }
 
     /// Waits until no other action is running on this tab. Looks and waits need no turn.
@@ -176,7 +168,7 @@ impl<'a> Page<'a> {
         }
         let (host, preparation) = (self.context.host(), &self.tab.preparation);
         let (document, hello) = Document::attach(host, &self.id, preparation, deadline)?;
-        document.prepare(host, &hello, preparation, deadline)?;
+        document.prepare(host, &hello, &self.tab, deadline)?;
         let document = Arc::new(document);
         *lock(&self.tab.document) = Some(document.clone());
         self.admit(&document, purpose, deadline)?;
@@ -186,7 +178,7 @@ impl<'a> Page<'a> {
     /// Every message names its document, and a document's origin is fixed. So what passes here
     /// holds for all that runs in it, with no gap between the check and the act.
     fn admit(&self, document: &Document, purpose: Purpose, deadline: &Deadline) -> Result<()> {
-        if purpose == Purpose::Peek || self.admitted.borrow().as_ref() == Some(&document.id) {
+        if purpose == Purpose::Peek {
             return Ok(());
         }
         let url = document.url();
@@ -194,9 +186,8 @@ impl<'a> Page<'a> {
             let next = "serve the folder over HTTP and open that";
             return Err(Error::new(Code::Blocked, "the tab shows a file: address", next));
         }
-        self.context.host().admit_page(&url, deadline)?;
-        self.admitted.replace(Some(document.id.clone()));
-        Ok(())
+        let ask = || self.context.host().admit_page(&url, deadline);
+        self.context.request.admitted.get_or_ask(&document.id, ask)
     }
 
     fn run<T: DeserializeOwned>(
@@ -235,7 +226,7 @@ impl<'a> Page<'a> {
                 _ => overall.renewed(overall.remaining().max(super::context::CALL_GRACE)),
             };
             let attempt = self.find_document(purpose, &deadline).and_then(|document| {
-                lock(&self.tab.preparation).keep_painting(self.context.host(), &self.id);
+                self.tab.painting.keep_up(self.context.host(), &self.id);
                 self.converse(&document, purpose, method, args, deadline)
             });
             match attempt {

@@ -59,7 +59,7 @@ export async function act(call, { action, ...how }) {
  * @param {Element | null} target
  */
 async function announce(call, target) {
-  await call.ask({ aboutToAct: null });
+  await call.ask({ aboutToAct: Date.now() });
   if (target && !target.isConnected) {
     throw new NotReady('not_found', ['the target keeps being replaced'], 'take a new snapshot');
   }

@@ -11,9 +11,9 @@ import { permits } from './permits.js';
 /**
  * @typedef {(call: Call, args: any) => unknown} Method
  * @typedef {{ document: string, expires: number }} Address
- * @typedef {Address & { method: string, args: unknown, abilities: Abilities, permits: object }} Start
+ * @typedef {Address & { method: string, args: unknown, abilities: Abilities, permits: object, goAhead?: number }} Start
  * @typedef {Address & { resume: number, answer: unknown, failed: boolean }} Resume
- * @typedef {{ call: Call, send: (text: string) => void }} Turn
+ * @typedef {{ call: Call, send: (text: string) => void, goAhead?: number }} Turn
  * @typedef {{ turn: Turn, resolve: (answer: unknown) => void, reject: (cause: Error) => void }} Suspended
  */
 
@@ -50,11 +50,12 @@ export class Runtime {
    * @param {Start} message
    * @param {Turn['send']} send
    */
-  async #start({ method, args, abilities, expires, permits: granted }, send) {
+  async #start({ method, args, abilities, expires, permits: granted, goAhead }, send) {
     Object.assign(permits, granted);
     /** @type {Turn} */
     const turn = {
       send,
+      goAhead,
       call: new Call(abilities, expires, question => this.#ask(turn, question)),
     };
     let outcome;
@@ -83,7 +84,8 @@ export class Runtime {
    */
   #ask(turn, question) {
     return new Promise((resolve, reject) => {
-      const id = ++this.#lastQuestion;
+      // The bridge has sent this answer along with the call, under an id of its own choosing.
+      const id = ('aboutToAct' in question && turn.goAhead) || ++this.#lastQuestion;
       this.#suspended.set(id, { turn, resolve, reject });
       turn.send(envelope({ asks: { id, question } }, turn.call));
     });

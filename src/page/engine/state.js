@@ -23,6 +23,7 @@ export function state() {
     document: DOCUMENT_ID,
     url: location.href,
     title: document.title,
+    began: performance.timeOrigin,
     entry: Reflect.get(window, 'navigation')?.currentEntry?.id ?? null,
     // Chromium's own error page names the cause; Electron's is blank.
     errorCode: (isErrorPage && document.querySelector('.error-code')?.textContent?.trim()) || null,
