@@ -10,7 +10,7 @@ use crate::command::permissions::Site;
 use crate::command::{Code, Error, Result, saved_text};
 use crate::files;
 
-const LARGEST_FILE: u64 = 1 << 20;
+pub const LARGEST_FILE: u64 = 1 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Provider {
@@ -61,6 +61,7 @@ struct Stored {
     provider: Option<String>,
     model: Option<String>,
     base_url: Option<String>,
+    ca_file: Option<PathBuf>,
     #[serde(default)]
     browser: Restrictions,
 }
@@ -77,6 +78,8 @@ pub struct Config {
     pub model: String,
     pub endpoint: Url,
     pub restrictions: Restrictions,
+    #[cfg_attr(not(feature = "https"), expect(dead_code))]
+    pub ca_file: Option<PathBuf>,
     env_file: PathBuf,
 }
 
@@ -95,7 +98,7 @@ impl Config {
     }
 
     fn parse(contents: &[u8]) -> std::result::Result<Self, String> {
-        let Stored { env_file, provider, model, base_url, browser } =
+        let Stored { env_file, provider, model, base_url, ca_file, browser } =
             serde_json::from_str(saved_text(contents)?).map_err(|cause| cause.to_string())?;
         let name = provider.as_deref().map_or(PROVIDERS[0].name, str::trim);
         let provider = PROVIDERS.into_iter().find(|known| known.name.eq_ignore_ascii_case(name));
@@ -104,8 +107,10 @@ impl Config {
         if !provider.has_model(&model) {
             return Err(format!("model must be a name like {}", provider.model));
         }
-        if !env_file.is_absolute() {
-            return Err("envFile must be an absolute path".to_owned());
+        for (field, path) in [("envFile", Some(&env_file)), ("caFile", ca_file.as_ref())] {
+            if path.is_some_and(|path| !path.is_absolute()) {
+                return Err(format!("{field} must be an absolute path"));
+            }
         }
         if browser.allowed_origins.as_ref().is_some_and(Vec::is_empty)
             || browser.allowed_actors.as_ref().is_some_and(Vec::is_empty)
@@ -117,7 +122,7 @@ impl Config {
         let endpoint = endpoint
             .filter(|url| url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url)))
             .ok_or("baseUrl must be an https address, or http on loopback")?;
-        Ok(Self { provider, model, endpoint, restrictions: browser, env_file })
+        Ok(Self { provider, model, endpoint, restrictions: browser, ca_file, env_file })
     }
 
     pub fn read_key(&self) -> Result<String> {
@@ -149,7 +154,7 @@ fn key_in(contents: &[u8], variable: &str) -> std::result::Result<String, String
     }
 }
 
-fn unusable(path: &Path, cause: String) -> Error {
+pub fn unusable(path: &Path, cause: String) -> Error {
     Error::new(Code::File, format!("{}: {cause}", path.display()), "ask the user to correct it")
 }
 

@@ -3,6 +3,8 @@
 
 mod answer;
 mod config;
+#[cfg(feature = "https")]
+mod tls;
 
 use std::sync::mpsc::channel;
 use std::time::Duration;
@@ -49,13 +51,7 @@ impl Jev {
         }
         #[cfg(feature = "https")]
         {
-            #[expect(
-                deprecated,
-                reason = "ring has no post-quantum key exchange, but builds small and without CMake"
-            )]
-            let ring = rustls::crypto::ring::default_provider().into();
-            let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
-            agent = agent.tls_config(tls.build());
+            agent = agent.tls_config(tls::config(config.ca_file.as_deref())?);
         }
         if !cfg!(feature = "https") && config.endpoint.scheme() == "https" {
             let next = "install it with its default features";

@@ -4,8 +4,11 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import https from 'node:https';
+import net from 'node:net';
+import path from 'node:path';
+import { pipeline } from 'node:stream';
 import { test } from 'node:test';
+import tls from 'node:tls';
 import { KEY, choosing, configFile, offered, serveJev } from './jev.js';
 import { COUNTER } from './sites.js';
 
@@ -188,22 +191,38 @@ export function testRunRules(host) {
     assert.equal(requests.length, 2);
   });
 
-  test('run speaks TLS, and tells nothing to a server that no authority vouches for', async () => {
+  test('run speaks TLS, and only to a server that a trusted authority vouches for', async t => {
     await host.open(COUNTER);
-    const pem = execSync(
-      'openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test ' +
-        '-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE',
-      { stdio: ['ignore', 'pipe', 'ignore'] },
-    );
-    let requests = 0;
-    const server = https.createServer({ key: pem, cert: pem }, (_, reply) =>
-      reply.end(`${++requests}`),
+    const certify = () =>
+      execSync(
+        'openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test ' +
+          '-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE',
+        { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] },
+      );
+    const pem = certify();
+    const server = tls.createServer({ key: pem, cert: pem }, socket =>
+      pipeline(socket, net.connect(host.site.port, '127.0.0.1'), socket, () => {}),
     );
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    serveJev(host, [], { baseUrl: `https://127.0.0.1:${server.address().port}` });
-    const { result, error } = await run(host, 'Count').finally(() => server.close());
-    assert.deepEqual([result.status, requests], ['decision_error', 0]);
-    assert.match(error.message, /certificate: UnknownIssuer/);
+    t.after(() => server.close());
+    const runTrusting = async authorities => {
+      const caFile = authorities && path.join(host.machine.home, 'authorities.pem');
+      if (caFile) fs.writeFileSync(caFile, authorities);
+      const baseUrl = `https://127.0.0.1:${server.address().port}`;
+      const requests = serveJev(host, ['Click Add', 'DONE'], { baseUrl, caFile });
+      return { ...(await run(host, 'Count')), requests };
+    };
+
+    for (const authorities of [undefined, certify()]) {
+      const { result, error, requests } = await runTrusting(authorities);
+      assert.deepEqual([result.status, requests], ['decision_error', []]);
+      assert.match(error.message, /certificate: (UnknownIssuer|BadSignature)/);
+    }
+    assert.match((await runTrusting('no PEM')).error.message, /authorities\.pem.*no certificate/);
+    assert.match((await runTrusting(pem.slice(0, -80))).error.message, /PEM blocks is damaged/);
+    const certificate = pem.slice(pem.indexOf('-----BEGIN CERTIFICATE'));
+    const { result, requests } = await runTrusting(`\ufeff${certificate.replaceAll('\n', '\r\n')}`);
+    assert.deepEqual([result.status, requests.length], ['needs_verification', 2]);
   });
 
   test('run keeps to its origins, its actors and its limits', async () => {
