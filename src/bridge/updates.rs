@@ -55,6 +55,8 @@ struct Server {
     error: Option<BuildError>,
     /// The framework could not apply the last update.
     stuck: bool,
+    #[serde(skip)]
+    has_ignored_edit: bool,
 }
 
 impl Server {
@@ -82,8 +84,9 @@ fn catch_up(page: &Page) -> Result<Option<String>> {
 }
 
 /// The same for a verdict, which has the bad news itself and must not be about the old code.
-pub fn finish(page: &Page) -> Result<()> {
-    let Some(server) = follow_briefly(page)? else { return Ok(()) };
+/// Returns whether the server has ignored the last edit.
+pub fn finish(page: &Page) -> Result<bool> {
+    let Some(server) = follow_briefly(page)? else { return Ok(false) };
     if server.updating {
         return Err(Error::new(
             Code::Timeout,
@@ -92,7 +95,7 @@ pub fn finish(page: &Page) -> Result<()> {
         ));
     }
     untold_news(page, &server);
-    Ok(())
+    Ok(server.has_ignored_edit)
 }
 
 fn follow_briefly(page: &Page) -> Result<Option<Server>> {
@@ -177,7 +180,7 @@ fn follow(page: &Page, deadline: &Deadline) -> Result<Option<Server>> {
         probes = is_overdue && server.builds_silently && !server.updating;
         let awaits_notice = unheard_for.is_some() && (!is_overdue || probes);
         if !(server.updating || awaits_notice) || deadline.has_passed() {
-            return Ok(Some(Server { updated, ..server }));
+            return Ok(Some(Server { updated, has_ignored_edit: is_overdue, ..server }));
         }
         deadline.pause(NOTICE_CHECK)?;
     }

@@ -127,7 +127,8 @@ impl RequestEntry {
     }
 
     pub fn is_static_file(&self) -> bool {
-        !matches!(self.kind.as_str(), "document" | "frame" | "fetch" | "xhr" | "beacon")
+        let others = ["document", "frame", "fetch", "xhr", "beacon", "websocket", "eventsource"];
+        !others.contains(&self.kind.as_str())
     }
 }
 

@@ -136,6 +136,8 @@ fn verdict(verdict: &Verdict) -> Vec<String> {
     }));
     lines.extend(verdict.missing_texts.iter().map(|text| format!("text missing: {}", quote(text))));
     lines.extend(verdict.unwanted_texts.iter().map(|text| format!("text shown: {}", quote(text))));
+    let pending = |entry| format!("not judged: {}", activity::request(entry));
+    lines.extend(verdict.pending_requests.iter().map(pending));
     lines.extend(verdict.late.then(|| format!("[{LATE}]")));
     lines
 }

@@ -118,6 +118,56 @@ function declare(host, name) {
     await shell.ok('verify', ...PATIENT, '--text', 'Your orders');
   });
 
+  if (name === 'react') {
+    test('an edit elsewhere does not hide a module that failed', async () => {
+      server.edit(app, 'export default', 'null.atTheTop; export default');
+      includes(await failure(), 'atTheTop');
+      server.edit(button, 'export default', `import './plain.css'; export default`);
+      includes(await failure(), 'atTheTop');
+      server.edit(app);
+      await shell.ok('verify', server.url, ...PATIENT);
+    });
+
+    test('an edit of styles mends only their own faults', async () => {
+      await shell.ok('click', 'Save');
+      server.edit('src/plain.css', 'teal', 'navy');
+      includes(await failure(), 'POST /api/orders 500');
+      server.edit(app, HEADING, `'Later'`);
+      assert.match((await shell.run('verify', ...PATIENT)).stderr, /faults from before the edits/);
+
+      const breakStyles = () => server.edit('src/plain.css', 'h1', `@import './gone.css'; h1`);
+      breakStyles();
+      includes(await failure(), 'build error in web/src/plain.css');
+      server.edit('src/plain.css');
+      assert.doesNotMatch((await shell.run('verify', ...PATIENT)).stderr, /reloaded|has faults/);
+      breakStyles();
+      await failure();
+      server.edit(app, HEADING, `'Held up by the styles'`);
+      await failure();
+      server.edit('src/plain.css');
+      await shell.ok('verify', ...PATIENT, '--text', 'Held up by the styles');
+    });
+  }
+
+  if (name === 'svelte') {
+    test('an edit that only takes a syntax error back is noticed', async () => {
+      server.edit(app, HEADING, `'Broken' +* 2`);
+      await failure();
+      server.edit(app);
+      await shell.ok('verify', ...PATIENT, '--text', 'Your orders');
+    });
+  }
+
+  if (isNext) {
+    test('`verify` judges the page under the latest middleware', async () => {
+      server.edit('proxy.js', 'undefined', `new Response('Closed', { status: 503 })`);
+      includes(await failure(), ' 503');
+      server.edit('proxy.js');
+      await until('the page', async () => (await fetch(server.url)).ok);
+      await shell.ok('verify', server.url, ...PATIENT, '--text', 'Your orders');
+    });
+  }
+
   if (host.name !== 'cursor-no-cdp') {
     test('`verify --device` names what overflows, and leaves the viewport as it was', async () => {
       const width = await shell.eval('innerWidth');

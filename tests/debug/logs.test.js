@@ -284,6 +284,47 @@ onEveryHost(
       assert.match((await host.run('verify', host.site.url('/nowhere'))).stdout, /nowhere 404/);
     });
 
+    test('verify waits for an open call, and names one that stays open', async () => {
+      host.site.route('/api/held', () => {});
+      await host.open('<h1>Orders</h1>');
+      await inPage(`fetch('/api/broken?delay=1200')`);
+      assert.match((await host.run('verify')).stdout, /^request failed: GET .*broken.* 500/m);
+      await host.open('<h1>Orders</h1>');
+      await inPage(`fetch('/api/held')`);
+      const held = await host.ok('verify', '--timeout', 300);
+      assert.match(held, /^ok: .*\nnot judged: GET \/api\/held \(pending\)$/m);
+    });
+
+    test('sockets, streams, workers and modules that fail are faults', async () => {
+      host.site.page('/fallback.js', '<h1>The app again</h1>');
+      host.site.route('/feed', (_, response) =>
+        response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: 1\n\n'),
+      );
+      await host.open('<h1>Orders</h1>');
+      await inPage(`
+        const sound = [new EventSource('/feed'), new WebSocket('/dropped')];
+        sound[1].close();
+        const script = Object.assign(document.createElement('script'), { type: 'module', src: '/fallback.js' });
+        const failing = [new WebSocket('/socket'), new EventSource('/api/broken'), new Worker('/worker.js'), script];
+        document.head.append(script);
+        await Promise.all(failing.map(each => new Promise(done => (each.onerror = done))));`);
+      const { stdout } = await host.run('verify');
+      const failed = stdout
+        .match(/(?<=^request failed: GET ).*/gm)
+        .map(line => line.replace(/^ws:..[^/]+/, ''));
+      assert.deepEqual(failed.sort(), [
+        '/api/broken (did not connect)',
+        '/fallback.js (200, but it or an import is of the wrong type)',
+        '/socket (did not connect)',
+        '/worker.js (did not load)',
+      ]);
+      assert.match(await host.ok('network'), /GET \/feed 200/);
+      assert.equal(
+        await host.eval(`new WebSocket('/x').constructor === WebSocket && Worker.name`),
+        'Worker',
+      );
+    });
+
     test('a profile is saved and names the function that took the time', async () => {
       await host.open(`<button onclick="grind()">Go</button><script>
         function grind() {

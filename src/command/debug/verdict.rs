@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::command::activity::{Faults, inline};
+use crate::command::activity::{Faults, RequestEntry, inline};
 use crate::command::{Code, Error, Line};
 
 pub const NEEDS_RELOAD: &str = "the last hot update could not be applied; run `reload`";
@@ -32,9 +32,14 @@ pub struct Verdict {
     /// There is nothing to judge without that reload.
     #[serde(default, skip_serializing)]
     pub reloads_first: bool,
+    /// Before its first hot update, and nothing shows that the code behind them has run since.
+    #[serde(default, skip_serializing)]
+    pub had_faults: bool,
     pub lost_server: bool,
     #[serde(flatten)]
     pub faults: Faults,
+    /// No fault yet, though they may become one.
+    pub pending_requests: Vec<RequestEntry>,
     pub broken_images: Vec<String>,
     pub overflow: Option<Overflow>,
     pub missing_texts: Vec<String>,

@@ -4,9 +4,10 @@
 import { query, serveQueries } from '../shared/channel.js';
 import { followCloseWatchers, requestClose } from './close-watchers.js';
 import { componentsOf } from './components.js';
+import { recordConnections } from './connections.js';
 import { clearConsole, readConsole, recordConsole } from './console.js';
 import { hotSourceMap } from './dev-server/bundlers.js';
-import { followDevServer, lookForDevServer } from './dev-server/detect.js';
+import { followIfDevSocket, joinWebpack, lookForDevServer } from './dev-server/detect.js';
 import { devServerState } from './dev-server/state.js';
 import { interceptDialogs, recordDialogs } from './dialogs.js';
 import { recordFetch } from './fetch.js';
@@ -40,7 +41,8 @@ if (!query(document, 'hello')) {
   recordDialogs();
   recordFetch();
   recordXhr();
-  followDevServer();
+  recordConnections(followIfDevSocket);
+  joinWebpack();
   recordResources(lookForDevServer);
   serveQueries({
     hello: () => {

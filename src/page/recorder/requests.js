@@ -28,7 +28,7 @@ let lastId = 0;
  */
 export function addRequest(facts) {
   const record = { ...facts, id: ++lastId, url: startOf(facts.url, LONGEST_URL) };
-  const isCall = facts.type === 'fetch' || facts.type === 'xhr';
+  const isCall = ['fetch', 'xhr', 'websocket', 'eventsource'].includes(facts.type);
   (isCall || facts.failure || (facts.status ?? 0) >= 400 ? calls : files).add(record);
   return record;
 }

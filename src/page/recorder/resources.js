@@ -61,6 +61,7 @@ function add({
   const type = TYPES[initiatorType] ?? initiatorType;
   const isCall = type === 'fetch' || type === 'xhr';
   if (isCall && (!arrival.late || isOwnRequest(url) || isRecorded(url, time))) return;
+  if (type === 'other' && isRecorded(url, time)) return;
   const method = isCall || type === 'document' || type === 'frame' ? undefined : 'GET';
   const status = responseStatus || undefined;
   const ms = duration || responseStart;
@@ -91,8 +92,20 @@ function noteFailure({ target }) {
   flushResources();
   const type = TYPES[target.localName] ?? target.localName;
   const record = allRequests().findLast(request => request.url === url);
-  // A module also fails when one of its imports does, and that import has its own record.
-  if (record?.status) return;
+  if (record?.status) return noteRefusal(record);
   if (record) record.failure = 'did not load';
   else addRequest({ url, type, method: 'GET', time: now(), ms: 0, failure: 'did not load' });
+}
+
+/**
+ * A server that answers every path with its page makes a missing file look loaded.
+ * @param {RequestSummary} record
+ */
+function noteRefusal(record) {
+  if (!/^(?:script|link)$/.test(record.type)) return;
+  // A module also fails when one of its imports does, and that import has its own record.
+  const isExplained = allRequests().some(
+    ({ type, time, status }) => type === record.type && time >= record.time && (status ?? 0) >= 400,
+  );
+  if (!isExplained) record.failure = `${record.status}, but it or an import is of the wrong type`;
 }

@@ -97,6 +97,11 @@ interface DevServerState {
   updating: boolean;
   /** When the last hot update began, or 0. */
   updatedAt: number;
+  firstUpdatedAt?: number;
+  /** When the last one began that was not of styles alone, where that is known. */
+  scriptsUpdatedAt?: number;
+  /** A module's update failed, and later ones were of others. It may or may not be in use still. */
+  hasPassedOverFailure?: boolean;
   /** When the server last spoke of a change, or 0. */
   heardAt: number;
   /** The server has taken in the edits up to this time. */

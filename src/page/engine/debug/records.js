@@ -83,19 +83,25 @@ export function maskRequest(request, frame) {
 }
 
 /**
- * What went wrong since a point in time. A call that the page cancelled is no fault, and nor is
- * the icon that the browser asks for by itself.
+ * A call that the page cancelled is no fault, and nor is the icon that the browser asks for by itself.
+ * @param {RequestSummary} request
+ */
+function hasFailed({ url, status, failure }) {
+  if (url.endsWith('/favicon.ico')) return false;
+  return failure ? failure !== 'cancelled' : (status ?? 0) >= 400;
+}
+
+/**
+ * What went wrong since a point in time.
  * @param {Document[]} documents
  * @param {number} since
  * @param {ConsoleRecord[]} [earlier] Messages from before the recorder.
+ * @param {(fault: ConsoleRecord | RequestSummary) => boolean} [counts]
  */
-export function faultsSince(documents, since, earlier = []) {
+export function faultsSince(documents, since, earlier = [], counts = () => true) {
   const recorded = consoleRecords(documents, { since, errorsOnly: true }).records;
-  const errors = [...earlier.filter(({ level }) => level === 'error'), ...recorded];
-  const failed = requestRecords(documents, since).records.filter(({ url, status, failure }) => {
-    if (url.endsWith('/favicon.ico')) return false;
-    return failure ? failure !== 'cancelled' : (status ?? 0) >= 400;
-  });
+  const errors = [...earlier.filter(({ level }) => level === 'error'), ...recorded].filter(counts);
+  const failed = requestRecords(documents, since).records.filter(hasFailed).filter(counts);
   return {
     errors: errors.slice(0, MOST_REPORTED),
     failedRequests: failed.slice(0, MOST_REPORTED),

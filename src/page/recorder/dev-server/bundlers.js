@@ -33,6 +33,10 @@ export function followSocket(socket) {
     } else if (type === 'serverComponentChanges' || type === 'turbopack-message') {
       hearOfNewCode(server);
       keepHotMaps(message.data);
+    } else if (type === 'middlewareChanges') {
+      // The app router goes on showing a page that the server may no longer give.
+      hearOfNewCode(server);
+      server.isCutOff = true;
     } else if (RESULTS.includes(type)) {
       endBuild(server, type, message);
     }

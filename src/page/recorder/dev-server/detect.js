@@ -22,17 +22,20 @@ export function isDevSocket(sender) {
   );
 }
 
-export function followDevServer() {
-  window.WebSocket = new Proxy(WebSocket, {
-    construct(original, args, derived) {
-      const socket = Reflect.construct(original, args, derived);
-      if (SOCKETS.test(socket.url)) followSocket(socket);
-      // Vite's client is among the files by now, and joining it can wait for the page to draw.
-      if (args[1] === 'vite-hmr') whenIdle(flushResources, { timeout: JOIN_MS });
-      return socket;
-    },
-  });
-  WebSocket.prototype.constructor = WebSocket;
+/**
+ * @param {WebSocket} socket One that the page has just made.
+ * @param {unknown} protocol
+ * @returns {boolean} Whether it is a dev server's.
+ */
+export function followIfDevSocket(socket, protocol) {
+  if (SOCKETS.test(socket.url)) followSocket(socket);
+  // Vite's client is among the files by now, and joining it can wait for the page to draw.
+  if (protocol === 'vite-hmr') whenIdle(flushResources, { timeout: JOIN_MS });
+  if (SOCKETS.test(socket.url) && hasWebpackClient()) return true;
+  return protocol === 'vite-hmr' || protocol === 'vite-ping' || isDevSocket(socket);
+}
+
+export function joinWebpack() {
   // A page's own socket was opened before we came, but its server tells every client the same.
   if (arrival.late && hasWebpackClient()) new WebSocket(`ws${location.origin.slice(4)}/ws`);
 }

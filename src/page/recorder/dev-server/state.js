@@ -63,6 +63,7 @@ export function hear(server, news) {
   server.heardAt = now();
   if (!server.buildsSilently) server.noticedAt = server.heardAt;
   if (news === 'update' && now() - server.updatedAt > SAME_UPDATE_MS) server.updatedAt = now();
+  if (news === 'update') server.firstUpdatedAt ??= server.updatedAt;
   watchUpdate();
   Reflect.get(window, 'navigation').addEventListener('navigate', noteReload);
 }

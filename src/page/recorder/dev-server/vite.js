@@ -2,6 +2,7 @@
 
 import { stackIn } from '../console.js';
 import { buildError, connectTo, hear, lose } from './state.js';
+import { noteUpdates } from './vite-faults.js';
 
 /**
  * The page has already loaded Vite's client, so importing it only gives access to its events.
@@ -17,13 +18,17 @@ export async function followVite(clientUrl) {
   /** @type {string[]} The modules whose update ran into the error. */
   let broken = [];
   let updatesUnderWay = 0;
-  hot.on('vite:beforeUpdate', (/** @type {{ updates: { path: string }[] }} */ { updates }) => {
-    hear(server, 'update');
-    server.updating = true;
-    updatesUnderWay++;
-    updated = updates.map(({ path }) => path);
-    if (!broken.length || broken.some(path => updated.includes(path))) delete server.error;
-  });
+  hot.on(
+    'vite:beforeUpdate',
+    (/** @type {{ updates: import('./vite-faults.js').Update[] }} */ { updates }) => {
+      hear(server, 'update');
+      noteUpdates(server, updates);
+      server.updating = true;
+      updatesUnderWay++;
+      updated = updates.map(({ path }) => path);
+      if (!broken.length || broken.some(path => updated.includes(path))) delete server.error;
+    },
+  );
   hot.on('vite:afterUpdate', () => {
     updatesUnderWay = Math.max(0, updatesUnderWay - 1);
     server.updating = updatesUnderWay > 0;
@@ -41,9 +46,10 @@ export async function followVite(clientUrl) {
       server.updating = true;
   });
   hot.on('vite:error', (/** @type {any} */ { err }) => {
+    // An error that stands is told again when a sound module imports the broken one.
+    broken = server.error ? [...new Set([...broken, ...updated])] : updated;
     server.error = buildError(err.message, err.loc?.file ?? err.id, err.loc?.line);
     hear(server, 'building');
-    broken = updated;
   });
   hot.on('vite:ws:disconnect', () => lose(server));
 }

@@ -1,0 +1,70 @@
+// Sockets, event streams and workers, whose failures the browser's timing list does not show.
+
+import { absoluteUrl, apply, now, wrap } from './natives.js';
+import { addRequest, closeCall } from './requests.js';
+
+/** @type {WeakSet<object>} A socket that is closed before it opens fails, as if it were refused. */
+const closedByPage = new WeakSet();
+let followsClosing = false;
+
+/** @param {(socket: WebSocket, protocol: unknown) => boolean} isDevServers Is told of each socket. */
+export function recordConnections(isDevServers) {
+  onEachNew('WebSocket', (socket, [, protocol]) => {
+    if (isDevServers(socket, protocol)) return;
+    followClosing();
+    recordOpening(socket, 'websocket', 101);
+  });
+  onEachNew('EventSource', stream => recordOpening(stream, 'eventsource', 200));
+  onEachNew('Worker', (worker, [address]) => {
+    const [url, time] = [absoluteUrl(address), now()];
+    worker.addEventListener('error', (/** @type {Event} */ event) => {
+      // The others are the worker's exceptions, which reach the console.
+      if (event instanceof ErrorEvent) return;
+      addRequest({ url, time, type: 'worker', method: 'GET', ms: 0, failure: 'did not load' });
+    });
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {(made: any, args: unknown[]) => void} listener
+ */
+function onEachNew(name, listener) {
+  const type = new Proxy(Reflect.get(window, name), {
+    construct(original, args, derived) {
+      const made = Reflect.construct(original, args, derived);
+      listener(made, args);
+      return made;
+    },
+  });
+  Reflect.set(window, name, (type.prototype.constructor = type));
+}
+
+function followClosing() {
+  if (followsClosing) return;
+  followsClosing = true;
+  wrap(WebSocket.prototype, 'close', (original, self, args) => {
+    const result = apply(original, self, args);
+    closedByPage.add(self);
+    return result;
+  });
+}
+
+/**
+ * @param {WebSocket | EventSource} connection
+ * @param {string} type
+ * @param {number} status What its opening implies.
+ */
+function recordOpening(connection, type, status) {
+  const record = addRequest({ url: connection.url, type, method: 'GET', time: now() });
+  // An event stream tries again by itself, and its later ends are no failure.
+  connection.addEventListener('open', () => {
+    if (record.status) return;
+    delete record.failure;
+    closeCall(record, { status, headers: [] });
+  });
+  connection.addEventListener('error', () => {
+    if (record.status) return;
+    closeCall(record, { failure: closedByPage.has(connection) ? 'cancelled' : 'did not connect' });
+  });
+}

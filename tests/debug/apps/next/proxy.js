@@ -1,0 +1,5 @@
+export function proxy() {
+  return undefined;
+}
+
+export const config = { matcher: '/' };
