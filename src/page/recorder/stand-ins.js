@@ -54,6 +54,29 @@ const STAND_INS = {
     return [[DataTransfer.prototype, members]];
   },
 
+  // A file that a script made is on no disk, so it has neither an entry nor a handle.
+  droppedFiles() {
+    /** @type {Record<string, unknown> & ThisType<DataTransferItem>} */
+    const members = {
+      webkitGetAsEntry() {
+        const file = this.getAsFile();
+        if (!file) return null;
+        /** @param {(file: File) => void} receive */
+        const give = receive => void Promise.resolve(file).then(receive);
+        const { name } = file;
+        return { isFile: true, isDirectory: false, name, fullPath: `/${name}`, file: give };
+      },
+      async getAsFileSystemHandle() {
+        const file = this.getAsFile();
+        return file && { kind: 'file', name: file.name, getFile: async () => file };
+      },
+    };
+    // Only secure contexts have handles.
+    if (!('getAsFileSystemHandle' in DataTransferItem.prototype))
+      delete members.getAsFileSystemHandle;
+    return reachableFrom(window).map(view => [view.DataTransferItem.prototype, members]);
+  },
+
   // The system's file dialog would open in front of the person, and no agent could answer it.
   fileChooser() {
     /** @param {'click' | 'showPicker'} method */
@@ -71,6 +94,19 @@ const STAND_INS = {
     return [[HTMLInputElement.prototype, members]];
   },
 };
+
+/**
+ * Without DevTools, frames have no recorder of their own.
+ * @param {any} view
+ * @returns {(typeof window)[]} It and the frames in it, as far as they are of this origin.
+ */
+function reachableFrom(view) {
+  // A window of another origin shows no prototype.
+  if (!Object.getPrototypeOf(view)) return [];
+  const found = [view];
+  for (let index = 0; index in view; index++) found.push(...reachableFrom(view[index]));
+  return found;
+}
 
 /** @type {Map<StandIn, (() => void)[]>} */
 const undo = new Map();

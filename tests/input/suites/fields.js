@@ -291,4 +291,28 @@ export function fieldTests(host) {
     await expectError(host, ['upload', '#one', 'missing.png'], 'file', /missing\.png/);
     await expectValue(host, 'one.files.length', 1);
   });
+
+  test('a drop zone gets entries and handles, also in a frame, and only during the drop', async () => {
+    fs.writeFileSync(path.join(host.cwd, 'c.txt'), 'c');
+    await open(
+      host,
+      `<div id=zone style="height:50px">Drop here</div><iframe></iframe><iframe sandbox></iframe><script>
+      const inner = frames[0].document.body.appendChild(frames[0].document.createElement('p'));
+      inner.textContent = 'Inner zone';
+      for (const each of [zone, inner]) {
+        each.ondragover = e => e.preventDefault();
+        each.ondrop = async ({ dataTransfer: { items: [item] } }) => {
+          const [entry, handle] = [item.webkitGetAsEntry(), item.getAsFileSystemHandle()];
+          const files = [await new Promise(done => entry.file(done)), await (await handle).getFile()];
+          log.push([entry.isFile, entry.fullPath, await files[0].text(), files[1].name].join(':'));
+        };
+      }</script>`,
+    );
+    for (const target of ['#zone', 'Inner zone']) {
+      await host.ok('upload', target, 'c.txt');
+      await expectLog(host, 'true:/c.txt:c:c.txt');
+    }
+    const isNative = '/native code/.test(view.DataTransferItem.prototype.webkitGetAsEntry)';
+    await expectValue(host, `[window, frames[0]].every(view => ${isNative})`, true);
+  });
 }

@@ -3,10 +3,12 @@
 import { PageError } from '../../errors.js';
 import { describe } from '../../see/describe.js';
 import { resolveTarget } from '../../see/targets.js';
+import { hitTest } from '../aim/geometry.js';
 import { aimAtEnabled, requireEnabled, requireNotInert } from '../aim/ready.js';
 import { closest, isInput, within } from '../elements.js';
 import { fireValueChange } from '../events.js';
 import { NativeDrag } from '../mouse/native-drag.js';
+import { useStandIn } from '../mouse/stand-ins.js';
 import { rejected } from './field.js';
 import { catchFileChooser } from './file-chooser.js';
 import { clickAt } from './point.js';
@@ -29,9 +31,16 @@ export async function prepareUpload(call, { target, files }) {
   }
   const point = await aimAtEnabled(call, element);
   const drop = async () => {
-    const drag = new NativeDrag(null, point, transferOf(files));
-    await drag.moveTo(point);
-    return drag.drop();
+    // The top recorder serves frames that have none, but cannot see those in shadow roots.
+    const frames = [hitTest(point)?.element ?? element, document.documentElement];
+    const restorers = frames.map(near => useStandIn(near, 'droppedFiles'));
+    try {
+      const drag = new NativeDrag(null, point, transferOf(files));
+      await drag.moveTo(point);
+      return await drag.drop();
+    } finally {
+      for (const restore of restorers.reverse()) restore();
+    }
   };
   const choose = async () => {
     const chooser = await catchFileChooser(element, async () => {
