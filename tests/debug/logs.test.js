@@ -148,6 +148,66 @@ onEveryHost(
       assert.equal((await host.error('network', 999)).code, 'not_found');
     });
 
+    test('a typed password stays hidden however it is sent, logged or cut', async () => {
+      await host.open('<label>Password <input type=password id=field></label>');
+      await host.ok('fill', 'Password', 'Tr0ub "4dor\\ & 3!');
+      host.site.route('/echo', (request, response) => request.pipe(response.writeHead(422)));
+      await inPage(`const login = field.value;
+        field.remove();
+        const form = new FormData();
+        form.append('_1_password', login);
+        form.append('api_key', '1 never typed');
+        form.append('note', 'two words');
+        const cutAt = length => '.'.repeat(length - 8) + login;
+        const bodies = [new URLSearchParams({ login }), JSON.stringify({ login }), form, cutAt(1000), cutAt(65536)];
+        for (const body of bodies) await (await fetch('/echo', { method: 'POST', body })).text();
+        await fetch('/echo?' + '.'.repeat(1994 - location.origin.length - 5) + login);
+        console.log({ login }, btoa('ada:' + login), [cutAt(200)], cutAt(1700));
+        console.log(cutAt(2000))`);
+      const { entries } = await host.json('network', '--filter', 'echo');
+      const calls = [];
+      for (const { id } of entries) calls.push(await host.json('network', id));
+      assert.deepEqual(
+        calls.slice(0, 5).map(({ detail }) => detail.requestBody.text.replace(/^\.+/, '')),
+        [
+          'login=***',
+          '{"login":"***"}',
+          '_1_password="***"&api_key="***"&note="two words"',
+          '***',
+          '***',
+        ],
+      );
+      assert.match(entries[5].url, /\.\*\*\*…$/);
+      const messages = await host.ok('console');
+      assert.match(messages, /^log: {login: "\*\*\*"} YWRhO\*\*\* \["\.+\*\*\*…"\]/m);
+      assert.doesNotMatch(JSON.stringify([entries, calls, messages]), /Tr0u|4dor|never typed/);
+    });
+
+    test('an error comes with its causes and its members', async () => {
+      await host.open('<p>Page');
+      await inPage(`const root = new TypeError('root', { cause: { status: 503 } });
+        console.error(new Error('outer', { cause: new Error('inner', { cause: root }) }));
+        const loop = new Error('loop');
+        loop.cause = loop;
+        console.error(new AggregateError([loop, 'plain'], 'both'));
+        console.error(Object.defineProperty(new Error('lazy'), 'cause', { get: () => (window.sprung = true) }));
+        let long = new Error('0');
+        for (let i = 1; i < 100; i++) long = new Error(i, { cause: long });
+        console.error(long)`);
+      const { entries } = await host.json('errors');
+      const chain = Array.from({ length: 9 }, (_, i) => `Error: ${99 - i}; caused by `).join('');
+      assert.deepEqual(
+        entries.map(({ text }) => text),
+        [
+          'Error: outer; caused by Error: inner; caused by TypeError: root; caused by {status: 503}',
+          'AggregateError: both [Error: loop, "plain"]',
+          'Error: lazy',
+          `${chain}…`,
+        ],
+      );
+      assert.equal(await host.eval('"sprung" in window'), false);
+    });
+
     test('the page works as it would unrecorded', async () => {
       let closed;
       const wasClosed = new Promise(resolve => (closed = resolve));

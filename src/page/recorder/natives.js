@@ -37,3 +37,12 @@ export function absoluteUrl(address) {
 export function startOf(text, length) {
   return text.length <= length ? text : ` ${text.slice(0, length)}`.slice(1);
 }
+
+/**
+ * @param {string} text
+ * @param {number} length
+ * @returns {string} With an ellipsis if it is cut, by which masking knows the start of a secret.
+ */
+export function shortened(text, length) {
+  return text.length <= length ? text : `${startOf(text, length)}…`;
+}

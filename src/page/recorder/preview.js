@@ -1,11 +1,12 @@
 // Console arguments as text, made at once because objects change later. No getter is run.
 
-import { startOf } from './natives.js';
+import { shortened } from './natives.js';
 
 const LONGEST_MESSAGE = 2000;
 const LONGEST_INNER_STRING = 200;
 const MOST_ITEMS = 20;
 const DEEPEST = 3;
+const MOST_CAUSES = 8;
 
 /**
  * @param {unknown[]} values The arguments of a console call, with its `%s` directives.
@@ -22,7 +23,7 @@ export function formatMessage(values) {
     });
   }
   for (const value of rest) text += ` ${show(value)}`;
-  return text.length > LONGEST_MESSAGE ? `${startOf(text, LONGEST_MESSAGE)}…` : text;
+  return shortened(text, LONGEST_MESSAGE);
 }
 
 /** @param {unknown} value */
@@ -54,13 +55,34 @@ function preview(value, depth, budget) {
   // The usual kinds come first, as the checks for the others are slow.
   if (type === 'Object') return `{${listOf(Object.keys(value), depth, budget, value)}}`;
   if (Array.isArray(value)) return `[${listOf(value, depth, budget)}]`;
-  if (value instanceof Error) return `${value.name}: ${value.message}`;
+  if (value instanceof Error) return withCauses(value, depth, budget);
   if (value instanceof Element) return `<${value.localName}>`;
   if (value instanceof Date || value instanceof RegExp || value instanceof URL) return `${value}`;
   if (ArrayBuffer.isView(value)) return `${type}(${value.byteLength} bytes)`;
   if (value instanceof Set) return `${type} {${listOf(value, depth, budget)}}`;
   const keys = value instanceof Map ? value.keys() : Object.keys(value);
   return `${type} {${listOf(keys, depth, budget, value)}}`;
+}
+
+/**
+ * The last cause says the most, so a chain does not count as depth.
+ * @param {Error} error
+ * @param {number} depth
+ * @param {{ values: number }} budget
+ * @param {Error[]} [effects] The errors that it has caused.
+ * @returns {string}
+ */
+function withCauses(error, depth, budget, effects = []) {
+  let text = `${error.name}: ${error.message}`;
+  const members = Object.getOwnPropertyDescriptor(error, 'errors')?.value;
+  if (Array.isArray(members)) text = `${text.trimEnd()} [${listOf(members, depth, budget)}]`;
+  const cause = Object.getOwnPropertyDescriptor(error, 'cause')?.value;
+  const chain = [...effects, error];
+  if (cause == null || chain.includes(cause)) return text;
+  text += '; caused by ';
+  if (chain.length > MOST_CAUSES || budget.values-- <= 0) return `${text}…`;
+  if (cause instanceof Error) return text + withCauses(cause, depth, budget, chain);
+  return text + preview(cause, depth, budget);
 }
 
 /**

@@ -1,6 +1,6 @@
 // The list of requests, with the headers and bodies of the latest fetch and XHR calls.
 
-import { now, startOf } from './natives.js';
+import { now, shortened, startOf } from './natives.js';
 import { Ring } from './ring.js';
 
 /** @typedef {RequestSummary & { detail?: Detail }} RequestRecord */
@@ -27,7 +27,7 @@ let lastId = 0;
  * @returns {RequestRecord}
  */
 export function addRequest(facts) {
-  const record = { ...facts, id: ++lastId, url: startOf(facts.url, LONGEST_URL) };
+  const record = { ...facts, id: ++lastId, url: shortened(facts.url, LONGEST_URL) };
   const isCall = ['fetch', 'xhr', 'websocket', 'eventsource'].includes(facts.type);
   (isCall || facts.failure || (facts.status ?? 0) >= 400 ? calls : files).add(record);
   return record;
@@ -66,7 +66,7 @@ export function closeCall(record, outcome) {
  */
 export function keepResponseBody(record, body) {
   if (record.detail) record.detail.responseBody = body;
-  if (body?.text && (record.status ?? 0) >= 400) record.excerpt = startOf(body.text, EXCERPT);
+  if (body?.text && (record.status ?? 0) >= 400) record.excerpt = shortened(body.text, EXCERPT);
 }
 
 /**
@@ -83,7 +83,9 @@ export function describeBody(body) {
   if (body instanceof URLSearchParams) return describeBody(String(body));
   if (!(body instanceof FormData)) return { text: '', cut: 'not text, so not kept' };
   const fields = [...body].map(([name, value]) => {
-    return `${name}=${value instanceof File ? `(file ${value.name})` : value.replaceAll('&', '%26')}`;
+    if (value instanceof File) return `${name}=(file ${value.name})`;
+    // Quotes show a reader, and masking, where the value ends.
+    return `${name}=${/[\s&"'#;<\\]/.test(value) ? JSON.stringify(value) : value}`;
   });
   return describeBody(fields.join('&'));
 }

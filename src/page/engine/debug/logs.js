@@ -1,7 +1,7 @@
 // The engine's methods for the console, the network list and mocks.
 
 import { query } from '../../shared/channel.js';
-import { mask, maskErrorBody, maskHeader } from './mask.js';
+import { mask, maskBody, maskErrorBody, maskHeader } from './mask.js';
 import {
   IDS_PER_FRAME,
   consoleRecords,
@@ -90,8 +90,6 @@ export async function readRequest(call, { id }) {
   if (!record) return null;
   const { detail: recorded, ...summary } = record;
   const detail = await withHostsRecord(call, page, summary, recorded);
-  /** @param {BodyRecord | undefined} body */
-  const maskBody = (body, how = mask) => body && { ...body, text: how(body.text) };
   return {
     request: maskRequest(summary, frame),
     detail: detail && {

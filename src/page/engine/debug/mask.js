@@ -2,23 +2,12 @@
 
 import { isTag } from '../dom.js';
 import { isSecretField } from '../see/secrets.js';
+import { readingsOf } from './secrets/escapes.js';
+import { couldBeSecret, isSecretName, namedSecretsIn } from './secrets/named.js';
+import { knownShapesIn } from './secrets/shapes.js';
+import { SHORTEST_SECRET, addTypedSecret, typedSecretsIn } from './secrets/typed.js';
 
 const HIDDEN = '***';
-const SHORTEST_SECRET = 4;
-const SECRET_NAME =
-  /pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pin|otp|cvv|cvc|jwt|sig|sid|auth)$|secret|token(?!s|_?(?:type|count))|authorization|cookie|credential|signature|(?:api|access|private|subscription)[-_]?key|session[-_]?(?:id|key)?$|card[-_]?number|[cx]srf/i;
-/** A name before `:` or `=`, in JSON (also inside a string), a form, a query or a logged object. */
-const NAME = /(?<![\w%.[\]-])([\w%.[\]-]{1,64})(\\?["']?)(=|\s{0,8}:\s{0,8})/g;
-const QUOTED_VALUE = /\\"(?:(?!\\").)*(?:\\")?|"(?:[^"\\]|\\.)*"?|'[^']*'?|\[[^\]]*\]?/y;
-const FORM_VALUE = /[^&\s"'#;]+/y;
-const JSON_NUMBER = /\d+/y;
-const BARE_TOKEN = /[\w.~+/=-]*\d[\w.~+/=-]*/y;
-const SENTENCE = /^\[?\s*\\?"(?!Bearer |Basic |Token )\p{L}+ [\p{L}\d]/u;
-const KNOWN_SHAPES =
-  /(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{12,}|(?<![\w-])eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|(?<=:\/\/[^\s/:@]{1,64}:)[^\s/@]+(?=@)/g;
-
-/** @type {Set<string>} A form may be gone by the time its request is looked at. */
-const typedSecrets = new Set();
 
 /** @param {ParentNode[]} roots */
 export function rememberSecrets(roots) {
@@ -29,8 +18,7 @@ export function rememberSecrets(roots) {
 
 /** @param {HTMLInputElement} field */
 function remember(field) {
-  if (field.value.length < SHORTEST_SECRET || !isSecretField(field)) return;
-  typedSecrets.add(field.value).add(encodeURIComponent(field.value.toWellFormed()));
+  if (field.value.length >= SHORTEST_SECRET && isSecretField(field)) addTypedSecret(field.value);
 }
 
 /**
@@ -51,11 +39,11 @@ export function rememberSentSecrets(page, signal) {
 }
 
 /**
- * @param {string} text A message, an address or a body, which may be cut anywhere.
+ * @param {string} text A message, an address or a body, with an ellipsis wherever it was cut.
  * @returns {string}
  */
 export function mask(text) {
-  return maskUnless(text, () => false);
+  return hideSecrets(text, false);
 }
 
 /**
@@ -63,49 +51,17 @@ export function mask(text) {
  * @returns {string} With what the server says of a field, as in `"password": "is too short"`.
  */
 export function maskErrorBody(body) {
-  return maskUnless(body, value => SENTENCE.test(value));
+  return hideSecrets(body, true);
 }
 
 /**
- * @param {string} text
- * @param {(value: string) => boolean} isHarmless
+ * @param {BodyRecord | undefined} body
+ * @param {(text: string) => string} how
+ * @returns {BodyRecord | undefined}
  */
-function maskUnless(text, isHarmless) {
-  let masked = maskNamedValues(text.replace(KNOWN_SHAPES, HIDDEN), isHarmless);
-  const longestFirst = [...typedSecrets].sort((a, b) => b.length - a.length);
-  for (const secret of longestFirst) masked = masked.replaceAll(secret, HIDDEN);
-  return masked.toWellFormed();
-}
-
-/**
- * @param {string} text
- * @param {(value: string) => boolean} isHarmless
- */
-function maskNamedValues(text, isHarmless) {
-  let masked = '';
-  let copied = 0;
-  for (const { 0: whole, 1: name, 2: quote, 3: sign, index } of text.matchAll(NAME)) {
-    if (index < copied || !SECRET_NAME.test(name.replace(/(?:\]|%5D)$/, ''))) continue;
-    const start = index + whole.length;
-    // In prose, such as "Invalid token: expired", only something that looks like a key is hidden.
-    const unquoted = sign === '=' ? FORM_VALUE : quote ? JSON_NUMBER : BARE_TOKEN;
-    const value = matchAt(QUOTED_VALUE, text, start) ?? matchAt(unquoted, text, start);
-    if (!value || isHarmless(value)) continue;
-    const mark = /^\\?["']/.exec(value)?.[0] ?? '';
-    masked += text.slice(copied, start) + mark + HIDDEN + mark;
-    copied = start + value.length;
-  }
-  return masked + text.slice(copied);
-}
-
-/**
- * @param {RegExp} sticky
- * @param {string} text
- * @param {number} index
- */
-function matchAt(sticky, text, index) {
-  sticky.lastIndex = index;
-  return sticky.exec(text)?.[0];
+export function maskBody(body, how = mask) {
+  if (!body) return undefined;
+  return { ...body, text: body.cut ? how(`${body.text}…`).replace(/…$/, '') : how(body.text) };
 }
 
 /**
@@ -113,5 +69,46 @@ function matchAt(sticky, text, index) {
  * @returns {[string, string]}
  */
 export function maskHeader([name, value]) {
-  return [name, SECRET_NAME.test(name) || /-key$/.test(name) ? HIDDEN : mask(value)];
+  const isSecret = (isSecretName(name) || /-key$/.test(name)) && couldBeSecret(value);
+  return [name, isSecret ? HIDDEN : mask(value)];
+}
+
+/**
+ * Each search sees the whole text, since hiding a part of a secret would keep the next from
+ * finding the rest.
+ * @param {string} text
+ * @param {boolean} keepsSentences
+ */
+function hideSecrets(text, keepsSentences) {
+  const readings = readingsOf(text);
+  /** @type {Uint8Array | undefined} */
+  let hidden;
+  for (const reading of readings) {
+    const spans = namedSecretsIn(reading.text, keepsSentences).map(reading.locate);
+    // Where a value ends is plain only while the quotes in it are still escaped.
+    for (const span of spans.filter(([start]) => !hidden?.[start])) {
+      (hidden ??= new Uint8Array(text.length)).fill(1, ...span);
+    }
+  }
+  for (const reading of readings) {
+    for (const span of [...knownShapesIn(reading.text), ...typedSecretsIn(reading.text)]) {
+      (hidden ??= new Uint8Array(text.length)).fill(1, ...reading.locate(span));
+    }
+  }
+  return (hidden ? without(text, hidden) : text).toWellFormed();
+}
+
+/**
+ * @param {string} text
+ * @param {Uint8Array} hidden 1 for each position to hide.
+ */
+function without(text, hidden) {
+  let masked = '';
+  for (let copied = 0; copied >= 0;) {
+    const start = hidden.indexOf(1, copied);
+    if (start < 0) return masked + text.slice(copied);
+    masked += text.slice(copied, start) + HIDDEN;
+    copied = hidden.indexOf(0, start);
+  }
+  return masked;
 }
