@@ -1,5 +1,6 @@
 //! Boiling a bundler's error, written for a terminal, down to a message and a place.
 
+use super::workspace::source_path;
 use crate::command::debug::BuildError;
 
 /// Fills in the place from the message where the server gave none.
@@ -7,9 +8,12 @@ pub fn summarise(error: &BuildError) -> BuildError {
     let text = without_colours(&error.message);
     // The bundler's own stack names only the bundler's files.
     let text = text.split("\n    at ").next().unwrap_or_default();
-    let mentioned = text.split(|c: char| c.is_whitespace() || c == '─').find_map(place);
+    let mentioned = text.lines().map(str::trim).find_map(place_in);
     let (file, line) = match (&error.file, error.line, mentioned) {
         (Some(file), Some(line), _) => (Some(file.as_str()), Some(line)),
+        (Some(file), _, Some((short, line))) if is_short_for(short, file) => {
+            (Some(file.as_str()), Some(line))
+        }
         (.., Some((file, line))) => (Some(file), Some(line)),
         (file, line, None) => (
             file.as_deref().or_else(|| text.lines().map(str::trim).find(|line| is_path(line))),
@@ -37,6 +41,28 @@ fn without_colours(text: &str) -> String {
     pieces.fold(first, |all, piece| all + piece.split_once('m').map_or(piece, |(_, rest)| rest))
 }
 
+/// A path may hold spaces, so a place that is set off is read before single words are.
+fn place_in(line: &str) -> Option<(&str, u32)> {
+    let framed = line.split_once("─[").or_else(|| line.split_once(",-["));
+    let framed = framed.and_then(|(_, rest)| place(rest.rsplit_once(']')?.0.trim()));
+    framed
+        .or_else(|| place(leading_place(line)?))
+        .or_else(|| line.split(|c: char| c.is_whitespace() || c == '─').find_map(place))
+}
+
+fn leading_place(line: &str) -> Option<&str> {
+    let ends = line.match_indices(' ').map(|(at, _)| at).chain([line.len()]);
+    let mut starts = ends.map(|end| &line[..end]).take(if is_path(line) { usize::MAX } else { 1 });
+    starts.find(|start| !start.contains(": ") && place(start).is_some())
+}
+
+/// Whether a message's path, which starts at the server's root or at a space, is that of `file`.
+fn is_short_for(short: &str, file: &str) -> bool {
+    let (short, file) = (source_path(short), source_path(file));
+    let before = file.strip_suffix(short.trim_start_matches("../"));
+    before.is_some_and(|before| before.ends_with(['/', ' ']))
+}
+
 /// Reads `src/App.jsx:5:10`.
 fn place(word: &str) -> Option<(&str, u32)> {
     let word = word.trim_start_matches(['[', '(', ',', '-']).trim_end_matches([']', ')', ':']);
@@ -54,8 +80,8 @@ fn bracketed_line(text: &str) -> Option<u32> {
 
 fn without_place(line: &str) -> &str {
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
-    if place(first).is_some() {
-        return rest;
+    if let Some(place) = leading_place(line) {
+        return line[place.len()..].trim_start();
     }
     // Babel's form is `SyntaxError: /app/src/App.jsx: Unexpected token`.
     match (if first.ends_with("Error:") { rest } else { line }).split_once(": ") {
@@ -87,7 +113,7 @@ mod tests {
                 "Transform failed with 1 error:\n\n\u{1b}[31m[PARSE_ERROR]\u{1b}[0m Unexpected token\n   ╭─[ src/App.jsx:5:10 ]\n   │\n 5 │ let = ;\n───╯",
                 Some("/app/src/App.jsx"),
                 "Transform failed with 1 error: [PARSE_ERROR] Unexpected token",
-                ("src/App.jsx", 5),
+                ("/app/src/App.jsx", 5),
             ),
             (
                 "./app/page.jsx:4:3\nExpected '</'\n  3 | a\n> 4 | b\n    | ^\n\nImport trace:\n ./app/x.js",
@@ -112,6 +138,18 @@ mod tests {
                 None,
                 "Unexpected token (6:23)",
                 ("./src/App.jsx", 6),
+            ),
+            ("Bad\n ╭─[ src/Über uns.tsx:4:7 ]", None, "Bad", ("src/Über uns.tsx", 4)),
+            ("Bad\n ╭─[ ../ui/a b.ts:4:7 ]", Some("/m/ui/a b.ts"), "Bad", ("/m/ui/a b.ts", 4)),
+            ("Bad\n ╭─[ b/index.ts:4:7 ]", Some("/m/ab/index.ts"), "Bad", ("b/index.ts", 4)),
+            ("Bad\n ,-[/my app/[id]/a.js:4:1]", None, "Bad", ("/my app/[id]/a.js", 4)),
+            ("./app/my page.jsx:4:3\nBad", None, "Bad", ("./app/my page.jsx", 4)),
+            ("/my app/C.svelte:5:28 Bad", None, "Bad", ("/my app/C.svelte", 5)),
+            (
+                "At src/a b.css:2:1",
+                Some("/m/src/a b.css"),
+                "At src/a b.css:2:1",
+                ("/m/src/a b.css", 2),
             ),
             ("/a/C.svelte:5:28 Unexpected token", None, "Unexpected token", ("/a/C.svelte", 5)),
         ] {

@@ -10,6 +10,11 @@ pub fn parse(stack: &str) -> Vec<Frame> {
     stack.lines().filter_map(parse_line).collect()
 }
 
+/// The frame that wrote an element, in the stack that React took inside its JSX function.
+pub fn jsx_frame(stack: &str) -> Option<Frame> {
+    stack.lines().filter_map(parse_line).nth(1)
+}
+
 fn parse_line(line: &str) -> Option<Frame> {
     let line = line.trim().strip_prefix("at ")?;
     let line = line.strip_prefix("async ").unwrap_or(line);

@@ -1,4 +1,4 @@
-//! Finding a tag in a Vue file, since Vue keeps no line numbers.
+//! Tags in a source file: Vue keeps no line for them, and React not always a name.
 
 use serde::Deserialize;
 
@@ -33,6 +33,22 @@ pub fn line_of_tag(source: &str, name: &str, hints: &TagHints) -> Option<u32> {
     u32::try_from(source[..*at].matches('\n').count() + 1).ok()
 }
 
+/// The component's tag that is at that column, or else the line's only one. Both count from 1.
+pub fn component_at(source: &str, line: u32, column: u32) -> Option<&str> {
+    let line = source.lines().nth(line.checked_sub(1)? as usize)?;
+    let tags = line.match_indices('<').filter_map(|(at, _)| {
+        let name =
+            line[at + 1..].split(|c: char| !c.is_alphanumeric() && !"_$.".contains(c)).next()?;
+        let start = line[..at].encode_utf16().count() + 1;
+        let is_component = name.starts_with(char::is_uppercase) || name.contains('.');
+        is_component.then_some((start, name))
+    });
+    match &tags.collect::<Vec<_>>()[..] {
+        [(_, only)] => Some(only),
+        tags => tags.iter().find(|(start, _)| *start == column as usize).map(|(_, name)| *name),
+    }
+}
+
 /// Where each use starts, and its text up to the next closing tag.
 fn uses_of<'a>(source: &'a str, name: &str) -> Vec<(usize, &'a str)> {
     let mut uses = Vec::new();
@@ -62,6 +78,21 @@ fn uses_of<'a>(source: &'a str, name: &str) -> Vec<(usize, &'a str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_component_is_named_by_its_tag() {
+        let source = "return <p><Btn>é</Btn><ui.Card /></p>;\n  <Only\n<p>";
+        for (line, column, name) in [
+            (1, 11, Some("Btn")),
+            (1, 23, Some("ui.Card")),
+            (1, 0, None),
+            (2, 0, Some("Only")),
+            (3, 1, None),
+            (9, 1, None),
+        ] {
+            assert_eq!(component_at(source, line, column), name, "{line}:{column}");
+        }
+    }
 
     #[test]
     fn a_tag_is_told_by_its_text_then_by_its_order() {

@@ -1,12 +1,13 @@
-//! The project's source files: which one a browser's name stands for, and which was edited last.
+//! The project's source files.
 
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use percent_encoding::percent_decode_str;
 
+use super::edits::{History, changed};
 use crate::files;
 
 /// Shallow folders come first, so this cuts off only the depths of a very large project.
@@ -21,15 +22,16 @@ const EXTENSIONS: &[&str] = &[
 pub struct Workspace {
     pub folders: Vec<PathBuf>,
     pub listed: Instant,
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) history: History,
 }
 
 impl Workspace {
     pub fn list(folders: Vec<PathBuf>) -> Self {
-        let (mut files, mut seen) = (Vec::new(), 0);
+        let (mut files, mut seen, mut history) = (Vec::new(), 0, History::new());
         let mut queue: VecDeque<_> = folders.iter().cloned().collect();
         while let Some(folder) = queue.pop_front().filter(|_| seen < MOST_ENTRIES) {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_ENTRIES) {
+            for entry in fs::read_dir(&folder).into_iter().flatten().flatten().take(MOST_ENTRIES) {
                 seen += 1;
                 let name = entry.file_name().to_string_lossy().into_owned();
                 if name.starts_with('.') || GENERATED.contains(&name.as_str()) {
@@ -41,32 +43,14 @@ impl Workspace {
                     files.push(entry.path());
                 }
             }
+            history.folders_changed = history.folders_changed.max(changed(&folder));
         }
-        Self { folders, listed: Instant::now(), files }
+        Self { folders, listed: Instant::now(), files, history }
     }
 
-    /// The one file that a URL or path can mean. Where several could, `is_it` judges their text.
-    pub fn find(&self, name: &str, is_it: impl Fn(&str) -> bool) -> Option<&Path> {
-        let path = source_path(name);
-        let wanted: Vec<_> =
-            path.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-        let shared = |file: &Path| {
-            let pairs = file.iter().rev().zip(wanted.iter().rev());
-            pairs.take_while(|(own, wanted)| own.eq_ignore_ascii_case(wanted)).count()
-        };
-        // The server's root may lie below the workspace's, or above it, as in a container.
-        let fitting = self.files.iter().map(|file| (shared(file), file.as_path())).filter(
-            |(shared, file)| {
-                *shared > 0 && *shared >= wanted.len().min(self.relative(file).iter().count())
-            },
-        );
-        let fitting: Vec<_> = fitting.collect();
-        let most = fitting.iter().map(|(shared, _)| *shared).max()?;
-        let mut best: Vec<_> = fitting.into_iter().filter(|(shared, _)| *shared == most).collect();
-        if best.len() > 1 {
-            best.retain(|(_, file)| read(file).is_some_and(|text| is_it(&text)));
-        }
-        (best.len() == 1).then(|| best[0].1)
+    /// A name comes from the page, so only a listed file is read for it.
+    pub fn text_of(&self, file: &Path) -> Option<String> {
+        read(self.files.iter().find(|own| *own == file)?)
     }
 
     /// Relative to the first folder, and in full for a file of another.
@@ -75,20 +59,8 @@ impl Workspace {
         below.unwrap_or(file).display().to_string()
     }
 
-    fn relative<'a>(&self, file: &'a Path) -> &'a Path {
+    pub(super) fn relative<'a>(&self, file: &'a Path) -> &'a Path {
         self.folders.iter().find_map(|folder| file.strip_prefix(folder).ok()).unwrap_or(file)
-    }
-
-    /// How long ago a source file was last written. `names` narrows that to files called so.
-    pub fn last_edit(&self, names: Option<&[String]>) -> Option<Duration> {
-        let names: Option<std::collections::HashSet<_>> =
-            names.map(|names| names.iter().map(|name| source_path(name)).collect());
-        let is_named = |file: &&PathBuf| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            names.as_ref().is_none_or(|names| names.contains(name.as_ref()))
-        };
-        let age = |file| fs::metadata(file).ok()?.modified().ok()?.elapsed().ok();
-        self.files.iter().filter(is_named).filter_map(age).min()
     }
 }
 
@@ -109,45 +81,4 @@ pub fn source_path(name: &str) -> String {
     let after = |mark: &str| path.split_once(mark).map(|(_, rest)| rest);
     let own = after("[project]/").or(after("/./")).or(after("/@fs"));
     own.unwrap_or(&path).trim_start_matches("./").to_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_lead_to_the_one_file_they_can_mean() {
-        let root = tempfile::tempdir().unwrap();
-        for file in [
-            "web/src/App.jsx",
-            "admin/src/App.jsx",
-            "web/src/my page/+page.svelte",
-            "web/src/util.js",
-            "node_modules/lib/src/util.js",
-        ] {
-            let path = root.path().join(file);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, file).unwrap();
-        }
-        let workspace = Workspace::list(vec![root.path().to_owned()]);
-        for (name, contents, expected) in [
-            ("http://localhost:5173/src/util.js?t=17", "", Some("web/src/util.js")),
-            (
-                "http://localhost/src/my%20page/+page.svelte",
-                "",
-                Some("web/src/my page/+page.svelte"),
-            ),
-            ("webpack://_N_E/./src/util.js", "", Some("web/src/util.js")),
-            ("turbopack:///[project]/admin/src/App.jsx", "", Some("admin/src/App.jsx")),
-            ("file:///in/a/container/web/src/App.jsx", "", Some("web/src/App.jsx")),
-            (r"C:\project\web\src\App.jsx", "", Some("web/src/App.jsx")),
-            ("/src/App.jsx", "admin/src/App.jsx", Some("admin/src/App.jsx")),
-            ("/src/App.jsx", "neither", None),
-            ("/other/util.js", "", None),
-            ("http://localhost:5173/", "", None),
-        ] {
-            let found = workspace.find(name, |text| text == contents);
-            assert_eq!(found, expected.map(|file| root.path().join(file)).as_deref(), "{name}");
-        }
-    }
 }

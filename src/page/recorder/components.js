@@ -36,21 +36,24 @@ function reactChain(fiber) {
   const chain = [];
   // The owner of a server component's element is a plain record, with names that lack `_debug`.
   for (let use = fiber; use && chain.length < LONGEST_CHAIN; use = use._debugOwner ?? use.owner) {
-    const { fileName: file, lineNumber: line } = use._debugSource ?? {};
+    const { fileName: file, lineNumber: line, columnNumber: column } = use._debugSource ?? {};
     const stack = stackIn([use._debugStack ?? use.debugStack]);
-    if (file || stack) chain.push({ name: use.name ?? reactName(use.type), file, line, stack });
+    if (file || stack)
+      chain.push({ name: use.name ?? reactName(use.type), file, line, column, stack });
   }
   return chain;
 }
 
 /**
  * @param {any} type
- * @returns {string}
+ * @returns {string} Empty if it has none.
  */
 function reactName(type) {
   if (typeof type === 'string') return type;
   const inner = type?.render ?? type?.type;
-  return type?.displayName || type?.name || (inner ? reactName(inner) : 'Anonymous');
+  // React Refresh assigns a nameless function to a variable of its own, which then names it.
+  const own = /^_c\d*$/.test(type?.name) ? '' : type?.name;
+  return type?.displayName || own || (inner ? reactName(inner) : '');
 }
 
 /**

@@ -124,6 +124,7 @@ interface ComponentUse {
   stack?: string;
   file?: string;
   line?: number;
+  column?: number;
   /** Vue gives no lines, so the tag is looked up in the file. */
   tag?: { values: string[]; index: number; of: number };
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::bridge::Page;
-use crate::bridge::sources::{Sources, TagHints};
+use crate::bridge::sources::{Sources, TagHints, jsx_frame};
 use crate::command::activity::Origin;
 use crate::command::debug::{ComponentChain, ComponentUse};
 use crate::command::{Code, Error, Line, Result, Target};
@@ -20,10 +20,13 @@ struct Components {
 /// Where a component is used, in its framework's terms.
 #[derive(Deserialize)]
 struct FrameworkUse {
+    /// Empty for a component whose function has none.
     name: String,
     stack: Option<String>,
     file: Option<String>,
     line: Option<u32>,
+    #[serde(default)]
+    column: u32,
     tag: Option<TagHints>,
 }
 
@@ -36,6 +39,7 @@ pub fn run(page: &Page, target: &Target) -> Result<ComponentChain> {
         unsupported(cause, "search the source for its text, or for what `get html` shows")
     })?;
     let mut sources = Sources::new(page);
+    sources.survey(chain.iter().filter_map(|used| jsx_frame(used.stack.as_ref()?)));
     let mut uses: Vec<_> =
         chain.into_iter().filter_map(|used| own_use(used, &mut sources)).collect();
     uses.dedup();
@@ -50,11 +54,17 @@ pub fn run(page: &Page, target: &Target) -> Result<ComponentChain> {
 
 /// `None` for a use inside a library.
 fn own_use(used: FrameworkUse, sources: &mut Sources) -> Option<ComponentUse> {
-    let FrameworkUse { name, stack, file, line, tag } = used;
-    let Some(file) = file else {
-        let frame = sources.jsx_frame(&stack?).filter(|frame| frame.origin == Origin::Source)?;
-        return Some(ComponentUse { name, file: frame.file, line: Some(frame.line) });
+    let FrameworkUse { mut name, stack, file, line, column, tag } = used;
+    let (file, line, column) = if let Some(file) = file {
+        let line = line.or_else(|| sources.line_of_tag(&file, &name, &tag?));
+        (sources.own_file(&file)?, line, column)
+    } else {
+        let frame = sources.map(jsx_frame(&stack?)?);
+        (frame.origin == Origin::Source).then_some((frame.file, Some(frame.line), frame.column))?
     };
-    let line = line.or_else(|| sources.line_of_tag(&file, &name, &tag?));
-    Some(ComponentUse { name, file: sources.own_file(&file)?, line })
+    if name.is_empty() {
+        let written = line.and_then(|line| sources.component_at(&file, line, column));
+        name = written.unwrap_or_else(|| "Anonymous".to_owned());
+    }
+    Some(ComponentUse { name, file, line })
 }
