@@ -42,6 +42,17 @@ const EFFECTS = [
     '+ status: Copied (came and went)',
   ],
   [
+    '<main id="m"><h1>Shop</h1><button>Buy</button></main>',
+    "m.append('load', 'ing'); setTimeout(() => m.replaceChildren(...m.children), 60)",
+    '+ text: loading (came and went)',
+  ],
+  [
+    '<div id="d"></div>',
+    "d.innerHTML = '<div><h1>Shop</h1>loading</div>'; setTimeout(() => d.firstChild.lastChild.remove(), 60)",
+    '+ heading "Shop" [level=1]',
+    '+ text: loading (came and went)',
+  ],
+  [
     '<form id="f"><input aria-label="Name" required></form>',
     'f.requestSubmit()',
     '~ textbox "Name" [required] [invalid] [ref=N]',

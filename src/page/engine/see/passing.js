@@ -12,39 +12,53 @@ const MOST_TOLD = 3;
 /** Anything briefer was a step in drawing, unless it was announced. */
 const SHORTEST_SHOWING_MS = 40;
 
-/** @typedef {{ role: string, announced: boolean, since: number, until?: number }} Sighting */
+/**
+ * @typedef {object} Sighting
+ * @property {string} role
+ * @property {boolean} announced
+ * @property {number} since
+ * @property {number} [until]
+ * @property {Element} [container] What showed it, if that holds several things.
+ */
 
 export class PassingMessages {
   /** @type {Map<string, Sighting>} */
   #seen = new Map();
-  /** @type {Map<Element, Sighting>} */
+  /** @type {Map<Node, Sighting>} */
   #showing = new Map();
   #readsLeft = MOST_READS;
 
   /** @param {MutationRecord[]} records */
   note(records) {
     const now = performance.now();
-    const touched = new Set(records.slice(0, MOST_READS).flatMap(messageElements));
-    for (const [element, sighting] of this.#showing) {
-      if (element.isConnected && !touched.has(element)) continue;
+    const recent = records.slice(0, MOST_READS);
+    const touched = new Set(recent.flatMap(messageNodes));
+    const changed = new Set(recent.flatMap(({ target }) => [target, holderOf(target)]));
+    for (const [node, sighting] of this.#showing) {
+      if (changed.has(node)) touched.add(node);
+      if (node.isConnected && !touched.has(node)) continue;
       sighting.until = now;
-      this.#showing.delete(element);
+      this.#showing.delete(node);
     }
-    for (const element of touched) {
+    for (const node of touched) {
       if (this.#readsLeft <= 0) return;
-      if (!element.isConnected || element.querySelectorAll('*').length > MOST_MESSAGE_ELEMENTS)
+      const element = holderOf(node);
+      if (!element?.isConnected || element.querySelectorAll('*').length > MOST_MESSAGE_ELEMENTS)
         continue;
       // The options of a list that was opened to choose from are no message, nor is a form.
       if (element.closest(CHOICES) ?? element.querySelector(`${CHOICES}, input`)) continue;
       this.#readsLeft--;
-      const text = squeeze(visibleText(element));
-      if (!/\p{L}/u.test(text)) continue;
+      const whole = squeeze(visibleText(element));
+      const text = node === element ? whole : textAround(node);
+      if (!/\p{L}/u.test(text) || !whole.includes(text)) continue;
       const region =
-        flatClosest(element, each => each.matches(LIVE)) ?? element.querySelector(LIVE);
+        flatClosest(element, each => each.matches(LIVE)) ??
+        (node === element ? element.querySelector(LIVE) : null);
       const role = (region && roleOf(region)) || 'text';
       const sighting = this.#seen.get(text) ?? { role, announced: region !== null, since: now };
-      this.#seen.set(text, Object.assign(sighting, { until: undefined }));
-      this.#showing.set(element, sighting);
+      const container = node === element && !isOneMessage(element) ? element : undefined;
+      this.#seen.set(text, Object.assign(sighting, { until: undefined, container }));
+      this.#showing.set(node, sighting);
     }
   }
 
@@ -61,7 +75,7 @@ export class PassingMessages {
     const words = new Set(
       lines().flatMap(({ name = '', value = '' }) => wordsOf(`${name} ${value}`)),
     );
-    return lasting
+    return [...new Map(lasting.map(([text, seen]) => [whatWent(text, seen), seen]))]
       .filter(([text]) => !wordsOf(text).every(word => words.has(word)))
       .sort(([, a], [, b]) => Number(a.announced) - Number(b.announced))
       .slice(-MOST_TOLD)
@@ -71,6 +85,7 @@ export class PassingMessages {
 
 const CHOICES = '[role=listbox], [role=menu]';
 const LIVE = '[role=alert], [role=status], [role=log], [aria-live]:not([aria-live=off]), output';
+const EMPHASIS = 'b, strong, i, em, u, code, kbd, mark, small, sub, sup, time, br, svg, img';
 
 /** @param {string} text */
 function wordsOf(text) {
@@ -79,11 +94,42 @@ function wordsOf(text) {
 
 /**
  * @param {MutationRecord} record
- * @returns {Element[]} Where a message may have appeared. What is typed into an editor is none.
+ * @returns {Node[]} Where a message may have appeared. What is typed into an editor is none.
  */
-function messageElements({ target, addedNodes }) {
-  const holder = isElement(target) ? target : target.parentElement;
-  if (/** @type {HTMLElement | null} */ (holder)?.isContentEditable) return [];
+function messageNodes({ type, target, addedNodes }) {
+  const holder = holderOf(target);
+  if (!holder || /** @type {HTMLElement} */ (holder).isContentEditable) return [];
   const added = [...addedNodes].filter(isElement);
-  return added.length ? added.slice(0, MOST_TOLD) : holder ? [holder] : [];
+  if (added.length) return added.slice(0, MOST_TOLD);
+  if (type === 'attributes' || isOneMessage(holder)) return [holder];
+  // Bare text among other things, such as a placeholder for what is loading.
+  return type === 'characterData' ? [target] : [...addedNodes].slice(0, MOST_TOLD);
+}
+
+/** @param {Node} node */
+function holderOf(node) {
+  return isElement(node) ? node : node.parentElement;
+}
+
+/** @param {Element} element */
+function isOneMessage(element) {
+  return element.matches(LIVE) || !element.querySelector(`:scope > :not(${EMPHASIS})`);
+}
+
+/** @param {Node} node Frameworks write one sentence as several text nodes. */
+function textAround(node) {
+  return squeeze(/** @type {Text} */ (node).wholeText ?? '');
+}
+
+/**
+ * @param {string} text
+ * @param {Sighting} sighting
+ * @returns {string} Without the words at its ends that a container has kept.
+ */
+function whatWent(text, { container, announced }) {
+  if (announced || !container?.isConnected) return text;
+  const [words, kept] = [text.split(' '), squeeze(visibleText(container)).split(' ')];
+  while (words.length && words[0] === kept[0]) [words, kept].forEach(each => each.shift());
+  while (words.length && words.at(-1) === kept.at(-1)) [words, kept].forEach(each => each.pop());
+  return words.join(' ');
 }
