@@ -152,6 +152,24 @@ onEveryHost('navigation', host => {
     assert.equal(await host.eval('1 + 1'), 2);
   });
 
+  test('a screenshot of a target holds only the part that is drawn, and says so', async () => {
+    const tall = 'id=tall style="width:80px;height:400px';
+    await host.open('');
+    for (const [html, height] of [
+      [`<div style="height:100px;overflow:auto;border:5px solid"><div ${tall}"></div></div>`, 100],
+      [`<iframe height=120 srcdoc='<div ${tall}"></div>'></iframe>`, 120],
+      [
+        `<div style="height:100px;overflow:hidden"><div ${tall};position:absolute"></div></div>`,
+        400,
+      ],
+    ]) {
+      await host.eval(`document.body.innerHTML = ${JSON.stringify(html)}`);
+      const { stdout, stderr } = await host.run('screenshot', 'part.png', '--target', '#tall');
+      assert.deepEqual(pngSize(stdout.trim()), [80, height]);
+      assert.equal(stderr.includes(`80x${height} of the target's 80x400`), height < 400, stderr);
+    }
+  });
+
   test('screenshots come in each format and framing', async () => {
     await host.open(`<body style="margin:0;height:3000px"><button>Go</button>
       <div id=box style="position:absolute;top:2000px;width:120px;height:80px;background:red"></div>`);

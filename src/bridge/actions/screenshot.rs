@@ -30,6 +30,8 @@ struct Framing {
     height: f64,
     dpr: f64,
     beyond_viewport: bool,
+    /// The target's width and height, where a box around it cuts some off.
+    uncut: Option<[f64; 2]>,
 }
 
 #[derive(Deserialize)]
@@ -51,7 +53,17 @@ pub fn take(page: &Page, capture: Capture) -> Result<Screenshot> {
     // Scrolling to a target or drawing labels must not happen in the middle of an action.
     let _turn = (capture.annotate || target.is_some()).then(|| page.take_turn()).transpose()?;
     let full_page = matches!(capture.area, Area::FullPage);
-    let framing = page.call("frameCapture", &json!({ "target": target, "fullPage": full_page }))?;
+    let framing: Framing =
+        page.call("frameCapture", &json!({ "target": target, "fullPage": full_page }))?;
+    if let Some([width, height]) = framing.uncut {
+        page.context.note(format!(
+            "the picture shows {}x{} of the target's {}x{} pixels; a box around it cuts off the rest",
+            framing.width.round(),
+            framing.height.round(),
+            width.round(),
+            height.round()
+        ));
+    }
     if capture.annotate {
         page.call::<Value>("annotatedRefs", &json!({ "fullPage": full_page }))?;
         page.call::<()>("drawLabels", &())?;

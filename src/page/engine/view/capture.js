@@ -1,10 +1,11 @@
 // The page's share in a screenshot: where to point the camera, and recoding a picture.
 
-import { ownerFrame } from '../dom.js';
+import { ancestorsOf, frameDocument, ownerFrame } from '../dom.js';
 import { NotReady } from '../errors.js';
 import { outOfFrame } from '../input/aim/geometry.js';
 import { describe } from '../see/describe.js';
 import { resolveTarget } from '../see/targets.js';
+import { escapesFold } from '../see/visibility.js';
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area In the document. */
 
@@ -35,12 +36,69 @@ export function areaOf(element) {
   return { x: from.x + scrollX, y: from.y + scrollY, width: to.x - from.x, height: to.y - from.y };
 }
 
-/** @param {Element} element */
+/**
+ * @param {Element} element
+ * @returns {Area & { uncut?: number[] }} With its whole width and height, if only a part is drawn.
+ */
 function revealedArea(element) {
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  const area = areaOf(element);
-  if (area.width >= 1 && area.height >= 1) return area;
-  throw new NotReady('not_visible', [describe(element), ' has no area'], 'name its container');
+  const whole = areaOf(element);
+  const drawn = drawnPart(element, whole);
+  if (drawn.width >= 1 && drawn.height >= 1)
+    return holds(drawn, whole) ? whole : { ...drawn, uncut: [whole.width, whole.height] };
+  const cause = whole.width >= 1 && whole.height >= 1 ? ' is clipped away' : ' has no area';
+  throw new NotReady('not_visible', [describe(element), cause], 'name its container');
+}
+
+/**
+ * @param {Element} element
+ * @param {Area} area
+ * @returns {Area} What the scrollers, clipping boxes and frames around it leave.
+ */
+function drawnPart(element, area) {
+  let [left, top, right, bottom] = [area.x, area.y, area.x + area.width, area.y + area.height];
+  let held = element;
+  for (const outer of ancestorsOf(element)) {
+    const isFrame = Boolean(frameDocument(outer));
+    if (!isFrame && escapesFold(outer, held)) continue;
+    held = outer;
+    const [cutsX, cutsY] = isFrame ? [true, true] : clippedAxes(outer);
+    if (!cutsX && !cutsY) continue;
+    const { x, y, width, height } = innerArea(outer);
+    if (cutsX) [left, right] = [Math.max(left, x), Math.min(right, x + width)];
+    if (cutsY) [top, bottom] = [Math.max(top, y), Math.min(bottom, y + height)];
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+/** @param {Element} element */
+function clippedAxes(element) {
+  const { documentElement: root, body } = element.ownerDocument;
+  // Their `overflow` is the viewport's, beyond which a picture can reach.
+  const isViewport =
+    element === root || (element === body && getComputedStyle(root).overflow === 'visible');
+  const { overflowX, overflowY, contain, display } = getComputedStyle(element);
+  if (isViewport || /^(inline|contents|table-row.*)$/.test(display)) return [false, false];
+  return [overflowX, overflowY].map(
+    overflow => overflow !== 'visible' || /paint|content|strict/.test(contain),
+  );
+}
+
+/**
+ * @param {Element} element
+ * @returns {Area} Without its borders and scrollbars.
+ */
+function innerArea(element) {
+  const outer = areaOf(element);
+  const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (element);
+  if (!offsetWidth || !offsetHeight) return outer;
+  const [scaleX, scaleY] = [outer.width / offsetWidth, outer.height / offsetHeight];
+  return {
+    x: outer.x + element.clientLeft * scaleX,
+    y: outer.y + element.clientTop * scaleY,
+    width: element.clientWidth * scaleX,
+    height: element.clientHeight * scaleY,
+  };
 }
 
 /** @returns {Area} */
