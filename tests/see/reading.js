@@ -16,6 +16,34 @@ fi</code></pre><blockquote><p>Mind the gap</blockquote>
 <label>Name <input id="name" value="Ada" style="position:absolute;left:10px;top:900px;width:80px;height:20px;box-sizing:border-box"></label>
 <input type="checkbox" aria-label="Agree" checked disabled></main>`;
 
+/** Markup, and the lines that `read` makes of it. */
+const STRUCTURES = [
+  [
+    `<table><thead><tr><th rowspan=9>A<th>B<th>C<tbody><tr><td rowspan=2>r<td>1<td rowspan=0>z
+    <tr hidden><td>no<tr><td>2<tr><td colspan=2 rowspan=2>wide<tr><tr><td>3</table>
+    <table><tr><td rowspan=2>${'long '.repeat(20)}<td>1<tr><td>2</table>`,
+    ...['| A | B | C |', '| r | 1 | z |', '| r | 2 | z |', '| wide |  | z |', '| wide |  | z |'],
+    ...['| 3 |  | z |', `| ${'long '.repeat(20)}| 1 |`, '| (as above) | 2 |'],
+  ],
+  [
+    `<div role=grid><div role=row><p role=gridcell aria-rowspan=2 aria-colspan=2>a<p role=gridcell>b</div>
+    <div role=row><p role=gridcell>c</div></div>`,
+    ...['| a |  | b |', '| a |  | c |'],
+  ],
+  [
+    `<p>10<sup>3</sup> 10<sup>-3</sup> H<sub>2</sub>O 2<sup>n+1</sup> v<sub>max</sub> 1<sup>st</sup>
+    <p>In 1990<sup><a href="#n">2</a></sup> 7<sup>[3]</sup> 8<sup>*</sup> 9<sup>1,2</sup>
+    <b>5<span style="vertical-align: super">2</span></b>`,
+    '10³ 10⁻³ H₂O 2^(n+1) v_(max) 1st',
+    'In 1990[²](#n) 7[3] 8* 9^(1,2) **5²**',
+  ],
+  [
+    `<ol><li>a<li value=10>b<li>c</ol><ol reversed><li>d<ul><li value=4>e</ul><li hidden>no<li>f</ol>
+    <ol reversed start=1><li>g<li>h<li>i</ol>`,
+    ...['1. a', '10. b', '11. c', '2. d', '   - e', '1. f', '1. g', '0. h', '-1. i'],
+  ],
+];
+
 export function readingTests(host) {
   test('read writes Markdown, main content first', async () => {
     await host.open(GUIDE);
@@ -29,6 +57,33 @@ export function readingTests(host) {
       ...['---', '[around the main content]', '', `[Home](${site}/home)`],
     ]);
     assert.deepEqual(treeOf(await host.ok('read', '-s', 'blockquote')), ['', '> Mind the gap']);
+  });
+
+  test('read keeps values under their columns, and numbers as they are shown', async () => {
+    await host.open('');
+    for (const [html, ...expected] of STRUCTURES) {
+      await host.eval(`document.body.innerHTML = ${JSON.stringify(html)}`);
+      const lines = treeOf(await host.ok('read')).filter(line => line && !line.startsWith('|-'));
+      assert.deepEqual(lines, expected);
+    }
+  });
+
+  test('a malformed selector does not pass for one that matches nothing', async () => {
+    await host.open('<ul><li>tags[</ul>');
+    for (const [stdout, isNoted, ...args] of [
+      [/^0/, true, 'get', 'count', 'li['],
+      [/^0/, true, 'get', 'count', 'ul > li:frist'],
+      [/^false/, true, 'is', 'visible', 'li['],
+      [/./, true, 'wait', 'li[', '--gone'],
+      [/^1/, false, 'get', 'count', 'tags['],
+      [/^0/, false, 'get', 'count', 'No results!'],
+    ]) {
+      const result = await host.run(...args);
+      assert.equal(result.code, 0);
+      assert.match(result.stdout, stdout);
+      assert.equal(/not a valid CSS selector/.test(result.stderr), isNoted, args.join(' '));
+    }
+    assert.equal((await host.error('get', 'count', 'css=li[')).code, 'usage');
   });
 
   test('find, links and inspect give refs that work', async () => {

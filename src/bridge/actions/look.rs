@@ -9,6 +9,8 @@ use crate::command::look::{
 };
 use crate::command::{Code, Error, Result, Target, quote};
 
+pub const MALFORMED: &str = "the target is not a valid CSS selector, so it was looked for as text";
+
 pub fn run(context: &Context, command: Command) -> Result<Reply> {
     let page_at = |url: Option<String>| navigate::page_at(context, url.as_deref());
     Ok(match command {
@@ -29,7 +31,13 @@ pub fn run(context: &Context, command: Command) -> Result<Reply> {
             links.links.retain(|link| filter.is_empty() || link.mentions(&filter));
             Reply::Links(links)
         }
-        Command::Get(query) => Reply::Fact(get(page_at(None)?, &query)?),
+        Command::Get(query) => {
+            let answer = get(page_at(None)?, &query)?;
+            if answer.malformed {
+                context.note(MALFORMED.to_owned());
+            }
+            Reply::Fact(answer)
+        }
         Command::Inspect => Reply::Inspection(page_at(None)?.call("inspect", &())?),
         Command::Wait(wanted) => Reply::Waited(wait::run(context, &wanted)?),
     })
@@ -55,10 +63,12 @@ fn get(page: Page, query: &Query) -> Result<Answer> {
     match query.fact {
         Fact::Count => page.gather("get", query, |all: &mut Answer, more| {
             all.value = (number(all) + number(&more)).into();
+            all.malformed &= more.malformed;
         }),
         Fact::Visible if !matches!(query.target, Target::Ref { .. }) => {
             page.gather("get", query, |all: &mut Answer, more| {
                 all.value = (all.value == true || more.value == true).into();
+                all.malformed &= more.malformed;
             })
         }
         _ => page.holding(Some(&query.target))?.call("get", query),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::script;
+use super::{look, script};
 use crate::bridge::frames::unless_gone;
 use crate::bridge::{Context, Page, updates};
 use crate::command::look::{Conditions, Wait, Waited};
@@ -25,6 +25,9 @@ struct Check {
     unmet: Option<Vec<MessagePart>>,
     #[serde(default)]
     found: Vec<Line>,
+    /// A target that counts as gone looks like a selector, but is none.
+    #[serde(default)]
+    malformed: bool,
 }
 
 #[derive(Deserialize)]
@@ -64,7 +67,12 @@ fn until_met(page: &Page, wait: &Wait) -> Result<Vec<Line>> {
             Some(cause) => cause,
             None => match check_tab(page, &wait.conditions, slice, &deadline)? {
                 Check { unmet: Some(parts), .. } => compose(&parts),
-                Check { found, .. } => return Ok(found),
+                Check { found, malformed, .. } => {
+                    if malformed {
+                        page.context.note(look::MALFORMED.to_owned());
+                    }
+                    return Ok(found);
+                }
             },
         };
         if deadline.has_passed() {
@@ -86,15 +94,16 @@ fn check_tab(page: &Page, wanted: &Conditions, slice: Duration, by: &Deadline) -
         return check(page, wanted, slice.min(FRAMES_CHECK), by);
     }
     singles.push(general);
-    let mut found = Vec::new();
+    let (mut found, mut malformed) = (Vec::new(), false);
     for single in &singles {
         let mut checked = check_documents(&documents, single, by)?;
         if checked.unmet.is_some() {
             return by.pause(slice.min(FRAMES_CHECK)).map(|()| checked);
         }
         found.append(&mut checked.found);
+        malformed |= checked.malformed;
     }
-    Ok(Check { unmet: None, found })
+    Ok(Check { unmet: None, found, malformed })
 }
 
 /// `documents` begins with the top one.

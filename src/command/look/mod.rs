@@ -159,6 +159,9 @@ pub struct Links {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Answer {
     pub value: Value,
+    /// Nothing matched a target that looks like a selector, but is none.
+    #[serde(default, skip_serializing)]
+    pub malformed: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -38,7 +38,10 @@ pub struct Block {
     pub lists: usize,
     /// On the first block of a list item: its number, or 0 for a bullet.
     #[serde(skip_serializing_if = "is_default")]
-    pub marker: Option<u64>,
+    pub marker: Option<i64>,
+    /// The item's number is 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub zero: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub quotes: usize,
     /// It is outside the main content.

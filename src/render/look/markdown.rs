@@ -43,7 +43,7 @@ fn placed(block: &Block, body: &str) -> String {
     let outer = quotes + &"   ".repeat(block.lists.min(DEEPEST_NESTING).saturating_sub(1));
     let inner = if block.lists > 0 { "   " } else { "" };
     let marker = match block.marker {
-        Some(0) => "- ".to_owned(),
+        Some(0) if !block.zero => "- ".to_owned(),
         Some(number) => format!("{number}. "),
         None => inner.to_owned(),
     };

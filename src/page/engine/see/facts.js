@@ -8,7 +8,7 @@ import { CHECKABLE_ROLES, FIELD_ROLES, roleOf } from './roles.js';
 import { isSecretField } from './secrets.js';
 import { checkedState, isDisabled, valueOf } from './states.js';
 import { squeeze } from './strings.js';
-import { resolveAll, resolveTarget } from './targets.js';
+import { isMalformedSelector, resolveAll, resolveTarget } from './targets.js';
 import { visibleText } from './text.js';
 import { isShown } from './visibility.js';
 
@@ -39,8 +39,13 @@ const FACTS = {
  */
 export function get(_call, { fact, target, names }) {
   return inOnePass(() => {
-    if (fact === 'count') return { value: resolveAll(target).length };
-    if (fact === 'visible') return { value: resolveAll(target).some(isShown) };
+    if (fact === 'count' || fact === 'visible') {
+      const matches = resolveAll(target);
+      return {
+        value: fact === 'count' ? matches.length : matches.some(isShown),
+        malformed: !matches.length && isMalformedSelector(target),
+      };
+    }
     const isOfField = fact === 'value' || fact === 'checked';
     const element = resolveLoosely(target, isOfField);
     return { value: FACTS[fact](element, names) };

@@ -2,7 +2,9 @@
 
 import { isTag } from '../dom.js';
 import { addressOf, pageHeader } from './addresses.js';
+import { AS_ABOVE, Columns } from './columns.js';
 import { inOnePass } from './pass.js';
+import { spellingOf } from './raised.js';
 import { CELL_ROLES, FIELD_ROLES, roleOf } from './roles.js';
 import { checkedState, headingLevel, shownValue } from './states.js';
 import { squeeze } from './strings.js';
@@ -25,8 +27,8 @@ import { Walk, flowOf, isSetOff } from './walk.js';
 
 /**
  * One of `spans`, `code`, `cells` and `rule` is set. `marker` is set on the first block of a list
- * item: its number, or 0 for a bullet.
- * @typedef {Place & { marker?: number, spans?: Span[], code?: string, language?: string,
+ * item: its number, or 0 for a bullet. `zero` tells the number 0 from that.
+ * @typedef {Place & { marker?: number, zero?: true, spans?: Span[], code?: string, language?: string,
  *   cells?: Span[][], firstRow?: true, rule?: true }} Block
  */
 
@@ -79,12 +81,14 @@ class Reading extends Walk {
   #openMarks = null;
   /** @type {Place} */
   #place;
-  /** @type {number | undefined} */
-  #marker;
-  /** The number of the next item of the open list, or 0 for bullets. */
-  #nextNumber = 0;
-  /** @type {Span[][] | null} The cells of the open row. */
-  #cells = null;
+  /** @type {number | null | undefined} Of the item whose first block is to come. Null for a bullet. */
+  #number;
+  /** @type {{ next: number, step: number } | null} Of the open list, unless it has bullets. */
+  #counter = null;
+  /** @type {import('./raised.js').Spelling | null} */
+  #spelling = null;
+  #columns = new Columns();
+  #isInRow = false;
   #isFirstRow = true;
   #main;
   #setsAside;
@@ -102,6 +106,7 @@ class Reading extends Walk {
 
   /** @param {string} data */
   text(data) {
+    if (this.#spelling) data = this.#spelling.spell(data);
     const last = this.#spans.at(-1);
     if (last && this.#openMarks === this.#marks) last.text += data;
     else if (last || /\S/.test(data))
@@ -116,7 +121,9 @@ class Reading extends Walk {
     else if (flow === 'spaced' || isSetOff(box)) this.text(' ');
     const [marks, place] = [this.#marks, this.#place];
     this.#adjust(box, role);
-    this.#content(box, role);
+    const spelling = spellingOf(box, this.#spans.at(-1)?.text ?? '');
+    if (spelling) this.#raised(box, role, spelling);
+    else this.#content(box, role);
     if (flow === 'block') this.endBlock();
     [this.#marks, this.#place] = [marks, place];
     if (flow === 'spaced') this.text(' ');
@@ -124,14 +131,29 @@ class Reading extends Walk {
 
   /** Within a table row, which is one line, blocks are only spaced. */
   endBlock() {
-    if (this.#cells) this.text(' ');
+    if (this.#isInRow) this.text(' ');
     else if (this.#spans.length) this.#addBlock({ spans: this.#spans.splice(0) });
   }
 
   /** @param {Block} block */
   #addBlock(block) {
-    this.blocks.push({ ...this.#place, marker: this.#marker, ...block });
-    this.#marker = undefined;
+    const marker = this.#number === null ? 0 : this.#number;
+    this.blocks.push({ ...this.#place, marker, zero: this.#number === 0 || undefined, ...block });
+    this.#number = undefined;
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} role
+   * @param {import('./raised.js').Spelling} spelling
+   */
+  #raised(box, role, spelling) {
+    const outer = this.#spelling;
+    this.text(spelling.open);
+    this.#spelling = spelling;
+    this.#content(box, role);
+    this.#spelling = outer;
+    this.text(spelling.close);
   }
 
   /**
@@ -159,18 +181,14 @@ class Reading extends Walk {
   #content(box, role) {
     const { element, tag } = box;
     if (role === 'list') return this.#list(box);
-    if (role === 'listitem' && !this.#cells) return this.#listItem(box);
-    if (role === 'row' && !this.#cells && !element.querySelector('table, h1, h2, h3, pre'))
-      return this.#row(box);
-    if (/^(table|grid|treegrid)$/.test(role)) this.#isFirstRow = true;
-    if (tag === 'pre' && !this.#cells) return this.#code(element);
+    if (role === 'listitem' && !this.#isInRow) return this.#listItem(box);
+    if (role === 'row' && !this.#isInRow) return this.#row(box);
+    if (/^(table|grid|treegrid)$/.test(role) && !this.#isInRow) return this.#table(box);
+    if (tag === 'pre' && !this.#isInRow) return this.#code(element);
     if (box.visible && !box.faded) this.#ownText(box, role);
     this.children(box);
-    if (this.#cells && CELL_ROLES.has(role)) {
-      this.#cells.push(this.#spans.splice(0));
-      const { colSpan = 1 } = /** @type {HTMLTableCellElement} */ (element);
-      for (let more = 1; more < Math.min(colSpan, 50); more++) this.#cells.push([]);
-    }
+    if (!CELL_ROLES.has(role)) return;
+    this.#columns.add(element, this.#isInRow ? this.#spans.splice(0) : AS_ABOVE);
   }
 
   /**
@@ -178,7 +196,7 @@ class Reading extends Walk {
    * @param {string} role
    */
   #ownText({ element, tag }, role) {
-    if (tag === 'hr' && !this.#cells) this.#addBlock({ rule: true });
+    if (tag === 'hr' && !this.#isInRow) this.#addBlock({ rule: true });
     else if (isTag(element, 'img') && element.alt.trim()) {
       this.#spans.push({ ...this.#marks, text: element.alt, image: true });
       this.#openMarks = null;
@@ -190,26 +208,42 @@ class Reading extends Walk {
 
   /** @param {Box} box */
   #list(box) {
-    const outer = this.#nextNumber;
-    this.#nextNumber = isTag(box.element, 'ol') ? Math.max(1, box.element.start) : 0;
+    const outer = this.#counter;
+    this.#counter = isTag(box.element, 'ol') ? counterOf(box.element) : null;
     this.children(box);
-    this.#nextNumber = outer;
+    this.#counter = outer;
   }
 
   /** @param {Box} box */
   #listItem(box) {
-    this.#marker = this.#nextNumber && this.#nextNumber++;
+    const [{ element }, counter] = [box, this.#counter];
+    if (counter && isTag(element, 'li') && hasNumber(element, 'value'))
+      counter.next = element.value;
+    this.#number = counter && counter.next;
+    if (counter) counter.next += counter.step;
     this.children(box);
     this.endBlock();
-    this.#marker = undefined;
+    this.#number = undefined;
+  }
+
+  /** @param {Box} box */
+  #table(box) {
+    const outer = this.#columns;
+    this.#columns = new Columns();
+    this.#isFirstRow = true;
+    this.children(box);
+    this.#columns = outer;
   }
 
   /** @param {Box} box */
   #row(box) {
-    const cells = /** @type {Span[][]} */ ([]);
-    this.#cells = cells;
+    this.#columns.beginRow(box.element);
+    // Such a row lays out a page, and its cells are read as blocks.
+    if (box.element.querySelector('table, h1, h2, h3, pre')) return this.children(box);
+    this.#isInRow = true;
     this.children(box);
-    this.#cells = null;
+    this.#isInRow = false;
+    const cells = this.#columns.endRow();
     if (!cells.some(cell => cell.length)) return;
     this.#addBlock({ cells, firstRow: this.#isFirstRow || undefined });
     this.#isFirstRow = false;
@@ -224,4 +258,22 @@ class Reading extends Walk {
     const code = visibleText(element);
     if (squeeze(code)) this.#addBlock({ code, language });
   }
+}
+
+/** @param {HTMLOListElement} list */
+function counterOf(list) {
+  const step = list.reversed ? -1 : 1;
+  if (!list.reversed || hasNumber(list, 'start')) return { next: list.start, step };
+  const items = [...list.querySelectorAll('li')].filter(
+    item => item.closest('ol, ul, menu') === list && item.checkVisibility(),
+  );
+  return { next: items.length, step };
+}
+
+/**
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function hasNumber(element, attribute) {
+  return !Number.isNaN(parseInt(element.getAttribute(attribute) ?? ''));
 }

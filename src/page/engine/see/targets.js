@@ -17,6 +17,9 @@ import { isOutOfSight, isSetAside, isShown, isStyledInput } from './visibility.j
 const MOST_LISTED = 8;
 const FIELDS = 'input:not([type=hidden]), textarea, select, [contenteditable]';
 const NAMEABLE = `${FIELDS}, a, button, summary, [role], [aria-label], [title], img[alt]`;
+const LOOKS_LIKE_CSS = /^[#.][\w#.-]|^[\w-]*\[[\w-]*(=|$)|^[a-z\d]+:[:a-z-]+(\(|$)|^\/\/|>>/;
+/** Enough for a note, but not to stop waiting for such a text. */
+const MAY_BE_CSS = /^[a-z*[][^]*(\w\[|[a-z]:[:a-z]|[>+~]| [#.][\w-]|=)|^[a-z\d]+[#.,]$|^\[/;
 
 /**
  * One reading of a target. Readings are tried in order, from the most literal.
@@ -279,17 +282,17 @@ function badSelector(selector) {
   );
 }
 
+/** @param {Target} target A bare one that is no selector is read as text, which it may well be. */
+export function isMalformedSelector(target) {
+  if (target.by !== 'any' || /^#\d+$/.test(target.text)) return false;
+  const { text } = target;
+  return (LOOKS_LIKE_CSS.test(text) || MAY_BE_CSS.test(text)) && !isSelector(text);
+}
+
 /** @param {Exclude<Target, { by: 'ref' }>} target */
 function notFound(target) {
-  const looksLikeCss = /^[#.][\w#.-]|^[\w-]*\[[\w-]*(=|$)|^[a-z\d]+:[:a-z-]+(\(|$)|^\/\/|>>/;
-  if (
-    target.by === 'any' &&
-    looksLikeCss.test(target.text) &&
-    !/^#\d+$/.test(target.text) &&
-    !isSelector(target.text)
-  ) {
+  if (target.by === 'any' && LOOKS_LIKE_CSS.test(target.text) && isMalformedSelector(target))
     return badSelector(target.text);
-  }
   return new NotReady(
     'not_found',
     ['nothing matches ', ...spell(target)],

@@ -10,7 +10,7 @@ import { describe } from './describe.js';
 import { inOnePass } from './pass.js';
 import { staleRef } from './refs.js';
 import { clip, squeeze } from './strings.js';
-import { resolveAll, spell } from './targets.js';
+import { isMalformedSelector, resolveAll, spell } from './targets.js';
 import { showsText, visibleText } from './text.js';
 import { isShown } from './visibility.js';
 
@@ -34,7 +34,7 @@ const LONGEST_EXCERPT = 400;
 /**
  * @param {import('../call.js').Call} call
  * @param {{ conditions: Conditions, waitMs: number}} args
- * @returns {Promise<{ unmet?: MessagePart[], found?: Line[] }>}
+ * @returns {Promise<{ unmet?: MessagePart[], found?: Line[], malformed?: boolean }>}
  */
 export async function wait(call, { conditions, waitMs }) {
   const end = performance.now() + waitMs;
@@ -46,7 +46,9 @@ export async function wait(call, { conditions, waitMs }) {
     for (;;) {
       const started = performance.now();
       const unmet = inOnePass(() => firstUnmet(conditions));
-      if (!unmet) return { found: conditions.gone ? [] : conditions.targets.flatMap(firstShown) };
+      const { gone, targets } = conditions;
+      if (!unmet && gone) return { malformed: targets.some(isMalformedSelector) };
+      if (!unmet) return { found: targets.flatMap(firstShown) };
       if (performance.now() >= end) return { unmet };
       // A large page that keeps changing must have most of the time for itself.
       const rest = 2 * (performance.now() - started);
