@@ -132,6 +132,36 @@ onEveryHost('settling', host => {
     assert.match(await click(), /^clicked .*\n[+~] status: Done\n$/);
   });
 
+  test('each step of a batch comes after the events that its frame brings', async () => {
+    const digits = [...'01234567'];
+    const log = `<output></output><script>let row; const log = () => (document.querySelector('output').value += row)</script>`;
+    const buttons = code =>
+      digits.map(n => `<button onclick="row = ${n}; ${code}">Row ${n}</button>`).join('');
+    const box = '<div id=box style="height: 20px; overflow: auto"><p style="height: 900px"></div>';
+    const pages = {
+      dialog: [
+        `${buttons('ask.showModal()')}<dialog id=ask onclose="log()"><form method=dialog><button>OK</form></dialog>`,
+        'click OK',
+      ],
+      scroll: [`${buttons('box.scrollTop += 9')}${box}<script>box.onscroll = () => log()</script>`],
+      size: [
+        `${buttons('box.style.width = 99 + row + `px`')}${box}<script>new ResizeObserver(() => row >= 0 && log()).observe(box)</script>`,
+      ],
+      view: [
+        `${buttons('box.hidden = !box.hidden')}${box}<script>new IntersectionObserver(() => row >= 0 && log()).observe(box)</script>`,
+      ],
+    };
+    for (const [kind, [html, ...after]] of Object.entries(pages)) {
+      await host.open(`${log}${html}`);
+      await host.ok('batch', ...digits.flatMap(n => [`click "Row ${n}"`, ...after]));
+      assert.equal(
+        await host.eval(`document.querySelector('output').value`),
+        digits.join(''),
+        kind,
+      );
+    }
+  });
+
   test('a refresh that an action adds is followed', async () => {
     await page(`document.head.innerHTML += '<meta http-equiv=refresh content="1;url=/next">'`);
     assert.match(await click(), /heading "The next page"/);

@@ -11,6 +11,7 @@ import { followIfDevSocket, joinWebpack, lookForDevServer } from './dev-server/d
 import { devServerState } from './dev-server/state.js';
 import { interceptDialogs, recordDialogs } from './dialogs.js';
 import { recordFetch } from './fetch.js';
+import { followObservers, followScrolling, takeLayoutWork } from './layout.js';
 import { listeningIn, mayHearPressesFirst, watchListeners } from './listeners.js';
 import { setMocks } from './mocks.js';
 import { arrival } from './natives.js';
@@ -35,6 +36,7 @@ if (!query(document, 'hello')) {
   // Only an engine steps through the history, so this can wait for one to say hello.
   if (arrival.late) watchHistory();
   followScheduling();
+  followObservers();
   followCloseWatchers();
   watchListeners();
   recordConsole();
@@ -49,12 +51,18 @@ if (!query(document, 'hello')) {
       watchHistory();
       return arrival;
     },
-    startWatch: dialog => interceptDialogs(startWatch(), dialog),
+    startWatch: dialog => {
+      followScrolling();
+      return interceptDialogs(startWatch(), dialog);
+    },
     standIn,
     mayHearPressesFirst,
     requestClose,
     runOwedFrames,
-    surveyWatch,
+    surveyWatch: () => {
+      const survey = surveyWatch();
+      return survey && Object.assign(survey, takeLayoutWork());
+    },
     endWatch,
     readConsole,
     clearConsole,

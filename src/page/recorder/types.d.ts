@@ -18,8 +18,15 @@ interface DialogRecord {
   accepted: boolean;
 }
 
+interface LayoutWork {
+  /** It has an IntersectionObserver or a ResizeObserver. */
+  observesLayout: boolean;
+  /** By script, since the last survey. */
+  hasScrolled: boolean;
+}
+
 /** The state of the watch on one action or load. */
-interface Survey {
+interface Survey extends Partial<LayoutWork> {
   started: number;
   isAction: boolean;
   pending: WorkFacts[];

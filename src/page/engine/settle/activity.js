@@ -7,6 +7,7 @@ import { documentsIn, faultsSince } from '../debug/records.js';
 import { knownRoots } from '../dom.js';
 import { Additions } from './additions.js';
 import { Departures } from './departures.js';
+import { FrameEvents } from './frame-events.js';
 import { Motion } from './motion.js';
 import { EAGER, POLL_MS, isLoop, isWorthWaiting } from './patience.js';
 import { distinct, isWorthMentioning, maskDialogs, nameWork } from './wording.js';
@@ -36,6 +37,7 @@ class Activity {
   #additions = new Additions(this.#roots, this.#stopped.signal);
   #departures = new Departures(this.#documents, this.#stopped.signal);
   #motion = new Motion(this.#roots);
+  #frameEvents = new FrameEvents(this.#roots);
   /** @type {Survey[]} */
   #surveys = [];
   #turns = -1;
@@ -72,7 +74,13 @@ class Activity {
       await this.#departures.unlessLeaving(nextTask);
       const isRendering = this.#survey();
       if (this.#departures.leaving) return 'navigating';
-      if (!this.#pending.length) return 'settled';
+      if (!this.#pending.length) {
+        if (!this.#frameEvents.claim(this.#additions.changedAt)) return 'settled';
+        await call.frame();
+        // Intersections are told in a task after the frame.
+        await this.#departures.unlessLeaving(nextTask);
+        continue;
+      }
       const waited = performance.now() - begun;
       if (isRendering && waited < GRACE_MS) continue;
       if (waited >= waitMs) return 'busy';
@@ -96,6 +104,7 @@ class Activity {
     const time = performance.now();
     const elapsed = time - this.#acted;
     this.#surveys = this.#documents.map(page => query(page, 'surveyWatch')).filter(Boolean);
+    this.#frameEvents.note(this.#surveys);
     const moving = this.#moving(elapsed);
     const work = this.#surveys
       .flatMap(({ pending }) => pending)
