@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
 
     /// Opens a tab and makes it current.
     pub fn new_page(&self) -> Result<Page<'_>> {
-        self.request.open_tabs.forget();
+        self.forget_open_tabs();
         let id = self.host().open_tab(&self.wait_deadline())?;
         self.bridge.store.change(|saved| {
             saved.opened_tabs.push(id.clone());
@@ -114,7 +114,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn open_tabs(&self) -> Result<Vec<String>> {
-        self.request.open_tabs.forget();
+        self.forget_open_tabs();
         let open = self.host().tabs(&self.call_deadline())?;
         self.bridge.tabs.retain(|id| open.iter().any(|open| open == id));
         Ok(open)
@@ -123,6 +123,11 @@ impl<'a> Context<'a> {
     /// [`Context::open_tabs`], as the action before this one found them if that was just now.
     pub fn tabs_before_acting(&self) -> Result<Vec<String>> {
         self.request.open_tabs.get_or_ask(&(), || self.open_tabs())
+    }
+
+    /// For whatever may open a tab without reporting it.
+    pub fn forget_open_tabs(&self) {
+        self.request.open_tabs.forget();
     }
 
     /// Checks an id from the caller: some of Cursor's commands would create a tab for a wrong one.

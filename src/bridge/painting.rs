@@ -65,23 +65,31 @@ pub struct Rests<'a> {
     bridge: &'a Bridge,
     /// The one that has been left without.
     tab: Option<String>,
+    /// A page that has waited for a frame once will do so again.
+    has_met_slow_work: bool,
 }
 
 impl<'a> Rests<'a> {
     pub(super) fn new(bridge: &'a Bridge) -> Self {
-        Self { bridge, tab: None }
+        Self { bridge, tab: None, has_met_slow_work: false }
     }
 
     /// Does `work` with the screencast of `tab` off, until it turns out slow. Other tabs have theirs.
     pub fn during<T>(&mut self, tab: Option<&str>, work: impl FnOnce() -> T) -> T {
         let host = &*self.bridge.host;
+        let tab = tab.filter(|_| is_needed(host) && !self.has_met_slow_work);
         if self.tab.as_deref() != tab {
             self.end();
         }
-        let Some(tab) = tab.filter(|_| is_needed(host)) else { return work() };
-        self.tab = Some(tab.to_owned());
+        let Some(tab) = tab else { return work() };
         let painting = &self.bridge.tabs.get(tab).painting;
+        // One that has never painted for us may not be ours to touch.
+        if self.tab.is_none() && *lock(&painting.0) != Screencast::On {
+            return work();
+        }
+        self.tab = Some(tab.to_owned());
         painting.rest(host, tab);
+        let has_met_slow_work = &mut self.has_met_slow_work;
         thread::scope(|scope| {
             let (_working, done) = channel::<()>();
             scope.spawn(move || {
@@ -89,6 +97,7 @@ impl<'a> Rests<'a> {
                 painting.end_rest();
                 if is_slow {
                     painting.keep_up(host, tab);
+                    *has_met_slow_work = true;
                 }
             });
             work()

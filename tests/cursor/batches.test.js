@@ -26,11 +26,26 @@ function declare(host) {
     assert.match(await host.ok('batch', ...steps), /heading "Arrived"/);
   });
 
-  test('it paints during a slow step, between series of actions, and after a failure', async () => {
+  test('it paints between series of actions, after a failure, and from a slow step on', async () => {
     await host.open(COUNTER);
     host.window.calls = [];
-    await host.error('batch', ...clicks(2), 'wait 1', 'click Add', 'click Gone --timeout 300');
-    assert.match(screencasts().join(' '), /^(stop start ?){3,}$/);
+    await host.error('batch', ...clicks(2), 'title', 'click Add', 'click Gone --timeout 1');
+    assert.match(screencasts().join(' '), /^(stop start ?){1,2}$/);
+    host.window.calls = [];
+    await host.ok('batch', 'eval "void (onclick = () => setTimeout(() => {}, 60))"', ...clicks(3));
+    assert.deepEqual(screencasts(), ['stop', 'start']);
+  });
+
+  test('a tab that is not listed is left alone', async () => {
+    const url = host.site.page('/unlisted', `<h1>Private</h1>${COUNTER}`);
+    const { id } = await host.window.openTab({ url, headless: true });
+    host.window.calls = [];
+    for (const steps of [['--snap', 'title'], clicks(2)]) {
+      const { stdout, stderr } = await host.run('--tab', id, 'batch', ...steps);
+      assert.match(stderr, /no_tab/);
+      assert.doesNotMatch(stdout, /Private/);
+    }
+    assert.ok(!JSON.stringify(host.window.calls).includes(`"${id}"`));
   });
 
   test('a lone action leaves the screencast alone', async () => {
@@ -77,6 +92,25 @@ function declare(host) {
       steps.map(step => JSON.stringify(step).match(/(?<="url":"[^"]*\/)(One|Two)/g)),
       [null, ['One'], ['Two']],
     );
+  });
+
+  test('a tab that the person opens meanwhile is not taken for ours', async () => {
+    await host.open(`<a target=_blank href="${host.site.page('/Ours', '')}">Ours</a>`);
+    let theirs;
+    host.window.intercept = async (call, proceed) => {
+      const answer = await proceed();
+      if (call.name !== 'listTabs') return answer;
+      host.window.intercept = undefined;
+      theirs = await host.window.openTab({ url: host.site.page('/Theirs', ''), inactive: true });
+      return answer;
+    };
+    const { newTabs } = await host.json('click', 'Ours');
+    assert.deepEqual(
+      newTabs.map(({ url }) => url),
+      [host.site.url('/Ours')],
+    );
+    await host.ok('close');
+    assert.ok(host.window.tabs.has(theirs.id));
   });
 }
 

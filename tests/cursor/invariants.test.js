@@ -1,7 +1,9 @@
 // Never a false success and never twice; Cursor's limits are respected; actions on a tab are serial.
 
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { afterEach, test } from 'node:test';
+import { setTimeout as pause } from 'node:timers/promises';
 import { isDenied } from '../support/cursor/policy.js';
 import { onEveryHost } from '../support/hosts.js';
 import { never, until } from '../support/wait.js';
@@ -104,6 +106,42 @@ function neverTwice(host) {
       assert.equal(host.window.calls.filter(isAction).length, 2);
     });
   }
+
+  test('a go-ahead that is lost in a reload is no success', async () => {
+    await host.open(COUNTER);
+    host.window.intercept = async (call, proceed) => {
+      if (!isAction(call)) return proceed();
+      host.window.intercept = undefined;
+      await pause(50);
+      await host.window.tab.reload();
+      if (call.name !== 'sendCDPCommand') return never();
+      throw new Error('Inspected target navigated or closed');
+    };
+    const { code, retryable } = await host.error('click', 'button');
+    assert.deepEqual([code, retryable], ['outcome_unknown', false]);
+  });
+
+  test('an action that a busy page takes up after its client has gone does nothing', async () => {
+    await host.open(COUNTER);
+    let thaw;
+    const frozen = new Promise(resolve => (thaw = resolve));
+    const held = [];
+    host.window.intercept = (call, proceed) => {
+      if (!isStart(call) && !held.length) return proceed();
+      held.push(frozen.then(proceed));
+      return held.at(-1);
+    };
+    const client = host.spawn('click', 'button');
+    await until('the action', () => held.length);
+    client.kill();
+    await once(client, 'close');
+    await pause(300);
+    host.window.intercept = undefined;
+    thaw();
+    await Promise.all(held);
+    await host.ok('focus', 'button');
+    assert.equal(await clicks(), 0);
+  });
 
   test('a tab that answers with nothing is no success', async () => {
     await host.open(COUNTER);

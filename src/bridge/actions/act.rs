@@ -12,16 +12,14 @@ use crate::bridge::{Context, Page, Performed};
 use crate::command::act::Command;
 use crate::command::activity::Activity;
 use crate::command::look::Changes;
-use crate::command::navigate::TabSummary;
 use crate::command::outcome::{Outcome, Reply};
 use crate::command::{Code, Error, Line, MessagePart, Result, compose};
 
 /// With the time that `act` itself waits, this makes two seconds.
 const SETTLE_TIME: Duration = Duration::from_millis(1800);
 const FOLLOW_SLICE: Duration = Duration::from_millis(250);
-/// Between looks at something that the page cannot wait for itself: a new document, or a new tab.
+/// Between looks at a new document, which the page cannot wait for itself.
 const CHECK_PAUSE: Duration = Duration::from_millis(10);
-const NEW_TAB_TIME: Duration = Duration::from_secs(2);
 
 /// What `act` and `follow` in the engine answer.
 #[derive(Deserialize)]
@@ -96,7 +94,13 @@ fn url_of(page: &Page) -> Result<String> {
 }
 
 fn despite_acting(error: Error) -> Error {
-    error.with_message(|message| format!("the action was done, but {message}")).not_retryable()
+    let mut error = error.with_message(|message| format!("the action was done, but {message}"));
+    if error.code == Code::DocumentGone {
+        error.code = Code::Navigated;
+        error = error.with_next("take a new snapshot");
+    }
+    error.next.insert_str(0, "do not repeat the action; ");
+    error.not_retryable()
 }
 
 fn observe(page: &Page, performed: Performed<Step>, tabs_before: &[String]) -> Result<Outcome> {
@@ -107,7 +111,7 @@ fn observe(page: &Page, performed: Performed<Step>, tabs_before: &[String]) -> R
         followed => followed?,
     }
     if !outcome.activity.opened.is_empty() {
-        outcome.new_tabs = new_tabs(page.context, tabs_before)?;
+        outcome.new_tabs = tabs::opened(page.context, tabs_before, &outcome.activity.opened)?;
     }
     news::add_to_outcome(page, &mut outcome);
     Ok(outcome)
@@ -172,25 +176,6 @@ pub fn follow_in_document(page: &Page, mut step: Step, outcome: &mut Outcome) ->
     Ok(())
 }
 
-fn has_download(context: &Context) -> bool {
+pub fn has_download(context: &Context) -> bool {
     context.host().native().is_some_and(|native| native.has_new_download())
-}
-
-/// The tabs that have opened since `before`, which count as ours from now on.
-fn new_tabs(context: &Context, before: &[String]) -> Result<Vec<TabSummary>> {
-    let deadline = context.deadline(NEW_TAB_TIME);
-    loop {
-        let ids = context.open_tabs()?.into_iter().filter(|id| !before.contains(id));
-        let new: Vec<_> = ids.filter_map(|id| tabs::summary(context, id, false).ok()).collect();
-        let has_address = |tab: &TabSummary| !matches!(tab.url.as_str(), "" | "about:blank");
-        if new.is_empty() && has_download(context)
-            || new.iter().any(has_address)
-            || deadline.has_passed()
-        {
-            let ids = new.iter().map(|tab| tab.id.clone());
-            context.bridge.store.change(|saved| saved.opened_tabs.extend(ids))?;
-            return Ok(new);
-        }
-        deadline.pause(CHECK_PAUSE)?;
-    }
 }

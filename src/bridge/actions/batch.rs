@@ -92,6 +92,9 @@ impl Run<'_> {
         }
         let (named_tab, snap) = (options.tab.clone(), options.snap);
         let may_switch = closes || (command.opens_url() && named_tab.is_none());
+        if !acts(step) {
+            self.context.forget_open_tabs();
+        }
         let reply = super::run(&self.context.for_step(options, Some(self.id)), command);
 
         let reached = match &reply {
@@ -104,7 +107,9 @@ impl Run<'_> {
         } else if may_switch || self.own_tab.is_none() {
             self.own_tab = self.current_tab();
         }
-        if let Some(tab) = reached.or(named_tab).or_else(|| self.own_tab.clone()) {
+        let tab = reached.or(named_tab).or_else(|| self.own_tab.clone());
+        let is_unlisted = reply.as_ref().is_err_and(|error| error.code == Code::NoTab);
+        if let Some(tab) = tab.filter(|_| !is_unlisted) {
             let trail = self.trail(tab);
             // An action that failed may have changed something all the same.
             trail.watched |= acts(step);
@@ -129,7 +134,8 @@ impl Run<'_> {
     /// The steps have run whatever happens here, so a page that cannot be read only adds a note.
     fn finish(mut self, is_wanted: bool) -> Vec<PageReport> {
         let last_tab = self.context.options.tab.clone().or(self.own_tab.take());
-        if let Some(tab) = last_tab.filter(|_| self.context.options.snap) {
+        let last_tab = last_tab.filter(|_| self.context.options.snap);
+        if let Some(tab) = last_tab.and_then(|id| self.context.listed_tab(&id).ok()) {
             self.trail(tab).seen = Seen::Nothing;
         }
         let report = |trail: &Trail| match trail.report(self.context, self.id, is_wanted) {

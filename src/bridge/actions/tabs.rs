@@ -1,8 +1,16 @@
 //! Listing, switching and closing tabs.
 
+use std::time::Duration;
+
+use super::act::has_download;
 use crate::bridge::Context;
 use crate::command::navigate::{Closing, TabSummary};
 use crate::command::{Code, HostKind, Result};
+
+const NEW_TAB_TIME: Duration = Duration::from_secs(2);
+const NEW_TAB_CHECK: Duration = Duration::from_millis(10);
+/// A new tab at another address than was asked for has been redirected, or is somebody else's.
+const RIVAL_TIME: Duration = Duration::from_millis(500);
 
 pub fn list(context: &Context) -> Result<Vec<TabSummary>> {
     let current = context.current_tab()?;
@@ -16,6 +24,38 @@ pub fn list(context: &Context) -> Result<Vec<TabSummary>> {
 pub fn summary(context: &Context, id: String, current: bool) -> Result<TabSummary> {
     let facts = context.host().tab_facts(&id, &context.call_deadline())?;
     Ok(TabSummary { id, title: facts.title, url: facts.url, current })
+}
+
+/// The tabs that an action opened by asking for `urls`. They count as ours from now on, unless they
+/// cannot be told from others that have opened since `before`.
+pub fn opened(context: &Context, before: &[String], urls: &[String]) -> Result<Vec<TabSummary>> {
+    let deadline = context.deadline(NEW_TAB_TIME);
+    let mut rivals_due = None;
+    let mut new = loop {
+        let ids = context.open_tabs()?.into_iter().filter(|id| !before.contains(id));
+        let new: Vec<_> = ids.filter_map(|id| summary(context, id, false).ok()).collect();
+        let has_address = |tab: &TabSummary| !matches!(tab.url.as_str(), "" | "about:blank");
+        let is_over = match new.as_slice() {
+            [] => has_download(context),
+            new if new.iter().any(|tab| urls.contains(&tab.url)) => true,
+            new => {
+                new.iter().all(has_address)
+                    && rivals_due.get_or_insert_with(|| deadline.within(RIVAL_TIME)).has_passed()
+            }
+        };
+        if is_over || deadline.has_passed() {
+            break new;
+        }
+        deadline.pause(NEW_TAB_CHECK)?;
+    };
+    if new.len() > urls.len() && new.iter().any(|tab| urls.contains(&tab.url)) {
+        new.retain(|tab| urls.contains(&tab.url));
+    }
+    if new.len() <= urls.len() {
+        let ids = new.iter().map(|tab| tab.id.clone());
+        context.bridge.store.change(|saved| saved.opened_tabs.extend(ids))?;
+    }
+    Ok(new)
 }
 
 pub fn select(context: &Context, id: &str) -> Result<TabSummary> {

@@ -54,7 +54,7 @@ impl Page<'_> {
                 Err(error) => {
                     // Unlike `DocumentGone`, this says that the message had been delivered.
                     let checked_at = checked_at.filter(|_| error.code == Code::Navigated);
-                    acted = acted || checked_at.is_some_and(|at| !self.was_leaving_before(at));
+                    acted = acted || checked_at.is_some_and(|at| self.was_led_away_after(at));
                     return interrupted(error, purpose, acted);
                 }
             };
@@ -87,16 +87,21 @@ impl Page<'_> {
         }
     }
 
-    /// Whether the load that has replaced the document began before `time`. It is then not the
-    /// action's, and may have swallowed the go-ahead.
-    fn was_leaving_before(&self, time: PageTime) -> bool {
+    /// Whether the load that has replaced the document passes for the work of an action at `time`.
+    /// One that began earlier, or a reload, may as well have swallowed the go-ahead.
+    fn was_led_away_after(&self, time: PageTime) -> bool {
         #[derive(Deserialize)]
         struct Load {
             began: PageTime,
+            reloaded: bool,
         }
         self.forget_document();
-        let deadline = self.context.deadline(CALL_GRACE);
-        self.peek::<Load>(&deadline).is_ok_and(|load| load.began < time)
+        let wait = if self.frame.is_some() { CALL_GRACE } else { self.context.options.wait_time() };
+        match self.peek::<Load>(&self.context.deadline(wait.max(CALL_GRACE))) {
+            Ok(load) => load.began >= time && !load.reloaded,
+            // A frame is often removed once it has served.
+            Err(error) => self.frame.is_some() || error.code == Code::TabClosed,
+        }
     }
 
     fn answer(

@@ -1,5 +1,7 @@
 //! The messages of one run of an engine method, there and back.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -10,6 +12,9 @@ use crate::bridge::input;
 use crate::command::{Code, Error, MessagePart, Result};
 use crate::deadline::Deadline;
 use crate::host::{Host, Pending};
+
+/// A go-ahead that a busy page takes up later is void, since the client may have given up by then.
+const EARLY_TIME: Duration = Duration::from_millis(100);
 
 /// A method's result stays text until the conversation is over, so that one copy of that code serves
 /// every type of result.
@@ -97,7 +102,9 @@ impl<'a> Messages<'a> {
         call["goAhead"] = id.into();
         let sent = self.send(call, deadline);
         // Most checks are over by the time that this arrives. If they are not, it does nothing.
-        self.early_go_ahead = Some(self.send(resumption(id, Some(&Value::Null)), deadline));
+        let mut go_ahead = resumption(id, Some(&Value::Null));
+        go_ahead["arrivesBy"] = self.document.expiry(&deadline.within(EARLY_TIME)).into();
+        self.early_go_ahead = Some(self.send(go_ahead, deadline));
         self.receive(sent, deadline)
     }
 

@@ -10,7 +10,7 @@ import { permits } from './permits.js';
 
 /**
  * @typedef {(call: Call, args: any) => unknown} Method
- * @typedef {{ document: string, expires: number }} Address
+ * @typedef {{ document: string, expires: number, arrivesBy?: number }} Address
  * @typedef {Address & { method: string, args: unknown, abilities: Abilities, permits: object, goAhead?: number }} Start
  * @typedef {Address & { resume: number, answer: unknown, failed: boolean }} Resume
  * @typedef {{ call: Call, send: (text: string) => void, goAhead?: number }} Turn
@@ -39,7 +39,7 @@ export class Runtime {
     if (message.document !== DOCUMENT_ID) return envelope('gone');
     if (!('expires' in message)) return envelope({ done: null });
     this.#abandonExpired();
-    if (performance.now() > message.expires) return envelope('late');
+    if (performance.now() > (message.arrivesBy ?? message.expires)) return envelope('late');
     return new Promise(send => {
       if ('resume' in message) this.#resume(message, send);
       else this.#start(message, send);

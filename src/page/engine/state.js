@@ -24,6 +24,7 @@ export function state() {
     url: location.href,
     title: document.title,
     began: performance.timeOrigin,
+    reloaded: Reflect.get(window, 'navigation')?.activation?.navigationType === 'reload',
     entry: Reflect.get(window, 'navigation')?.currentEntry?.id ?? null,
     // Chromium's own error page names the cause; Electron's is blank.
     errorCode: (isErrorPage && document.querySelector('.error-code')?.textContent?.trim()) || null,
