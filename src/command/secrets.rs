@@ -19,7 +19,7 @@ impl Secrets {
         let value = value.split_whitespace().collect::<Vec<_>>().join(" ");
         if !value.is_empty() && self.0.iter().all(|(known, _)| *known != value) {
             self.0.push((value, shown.to_owned()));
-            self.0.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
+            self.0.sort_unstable_by_key(|(value, _)| std::cmp::Reverse(value.len()));
         }
     }
 

@@ -29,7 +29,7 @@ pub fn names_in(folder: &str, suffix: &str) -> Result<Vec<String>> {
     let name =
         |entry: fs::DirEntry| checked_name(entry.file_name().to_str()?.strip_suffix(suffix)?).ok();
     let mut names: Vec<_> = entries.filter_map(name).collect();
-    names.sort();
+    names.sort_unstable();
     Ok(names)
 }
 

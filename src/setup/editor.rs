@@ -62,7 +62,7 @@ fn programs(home: &Path) -> Vec<PathBuf> {
     let mut servers: Vec<_> = releases
         .flat_map(|release| SERVER_PROGRAMS.iter().map(move |name| release.path().join(name)))
         .collect();
-    servers.sort_by_key(|program| {
+    servers.sort_unstable_by_key(|program| {
         std::cmp::Reverse(program.metadata().and_then(|file| file.modified()).ok())
     });
 

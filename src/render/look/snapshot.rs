@@ -89,7 +89,7 @@ enum Rank {
 fn by_importance(snapshot: &Snapshot, rows: &[String], mut room: usize) -> Vec<usize> {
     let (ranks, parents) = (ranks(snapshot), snapshot.parents());
     let mut order: Vec<usize> = (0..rows.len()).collect();
-    order.sort_by_key(|at| ranks[*at]);
+    order.sort_unstable_by_key(|&at| (ranks[at], at));
     let mut chosen = vec![false; rows.len()];
     for &at in &order {
         let path = std::iter::successors(Some(at), |inner| parents[*inner]);
@@ -104,7 +104,7 @@ fn by_importance(snapshot: &Snapshot, rows: &[String], mut room: usize) -> Vec<u
         room = left;
         wanted.into_iter().for_each(|at| chosen[at] = true);
     }
-    order.sort_by_key(|&at| (!chosen[at], ranks[at] != Rank::Front, at));
+    order.sort_unstable_by_key(|&at| (!chosen[at], ranks[at] != Rank::Front, at));
     order
 }
 

@@ -98,6 +98,6 @@ fn self_times(recording: &Recording) -> Vec<(&CallFrame, f64)> {
         }
     }
     let mut times: Vec<_> = times.into_iter().collect();
-    times.sort_by(|a, b| b.1.total_cmp(&a.1));
+    times.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
     times
 }

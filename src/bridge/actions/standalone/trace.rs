@@ -79,7 +79,7 @@ fn summarise(json: &str) -> Result<(usize, Vec<TraceEvent>)> {
     events.retain(|event| {
         event.microseconds > 0.0 && event.categories.split(',').any(|it| it == "devtools.timeline")
     });
-    events.sort_by(|a, b| b.microseconds.total_cmp(&a.microseconds));
+    events.sort_unstable_by(|a, b| b.microseconds.total_cmp(&a.microseconds));
     let longest = events.iter().take(LONGEST_SHOWN).map(|event| TraceEvent {
         name: event.name.to_string(),
         ms: (event.microseconds / 100.0).round() / 10.0,
