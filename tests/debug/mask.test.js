@@ -30,6 +30,8 @@ test('values are hidden by their names', () => {
     {"body":"{\"password\":\"«a\\\"b»\",\"user\":\"ada\"}"}
     {"fields":[{"name":"password","value":"«x»"},{"name":"user","value":"ada"}]}
     <meta name="csrf-token" content="«x»">
+    <input name="csrf" type="hidden" value="«x»"><input value='«x»' type=password><input name="q" value="a">
+    [["x-api-key","«abc1»"],["accept","1"]] {jwt: {value: "«x»"}} {"PHPSESSID":"«x»"}
     <login><user>ada</user><password>«a b»</password><n:Token Type="x">«<![CDATA[<t>]]>»</n:Token></login>
     <credentials><value>«x»</value></credentials><id>7</id>
     <password>«cut…»
@@ -71,6 +73,7 @@ test('what debugging needs is kept', () => {
     Invalid token: expired. Could not reset password: AuthApiError: rate limit
     Basic authentication failed, as did bearer authentication
     Authorization: Bearer undefined
+    POST /api/session: 500 ["password","email"] {"token":{"symbol":"ETH","name":"Ether"}}
     {credentials: "include", password: "", token: null} /x?token=undefined
     {password: {type: "minLength", message: "Too short"}, "passwordPolicy":{"min":8}}
     {"label":"Your password:","next":"/x?token=","id":7}
@@ -80,7 +83,7 @@ test('what debugging needs is kept', () => {
   const header = ['access-control-allow-credentials', 'true'];
   assert.deepEqual(maskHeader(header), header);
   expectMasked(
-    `{"password":["is too short"],"token":"has expired","secret":"«abc»"}`,
+    `{"password":["is too short","Required"],"token":"has expired","secret":"«abc»"}`,
     maskErrorBody,
   );
 });
@@ -128,8 +131,14 @@ test('a typed password is hidden in each usual spelling, whole or cut', () => {
 
 // At this length, a search that began anew at each repeat would run for many minutes.
 test('repetitive text does not stall masking', () => {
-  const units = String.raw`key= key:" token: token:{ token=[" token:' cookie: cookie:a=; auth:digest+ <a> <token><![CDATA[ ://a: eyJ- \\ %25 a name="token"value=" sk- 1`;
-  for (const unit of [...units.split(' '), 'token ', 'Basic a', 'password = ']) {
+  const units = String.raw`key= key:" token: token:{ token=[" token:' cookie: cookie:a=; auth:digest+ <a> <token><![CDATA[ ://a: eyJ- \\ %25 a name="token"value=" sk- 1 ["token","1`;
+  for (const unit of [
+    ...units.split(' '),
+    'token ',
+    '<input name=token value="',
+    'Basic a',
+    'password = ',
+  ]) {
     assert.ok(mask(`${unit.repeat(500_000 / unit.length)}\n`).length > 0);
   }
 });

@@ -4,12 +4,12 @@
 /** @typedef {import('./escapes.js').Span} Span */
 
 const SECRET_NAME =
-  /pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pin|otp|cvv|cvc|jwt|sig|sid|auth)$|secret(?!ar)|token(?!s(?!tr|$)|i[sz]|_?(?:type|count))|authorization|cookie|credential|signature|(?:api|access|private|subscription|(?:en|de)cryption|signing|master|licen[sc]e|auth|aes|hmac|ssh|stripe)[-_]?key|session[-_]?(?:id|key)?$|card[-_]?number|[cx]srf/i;
+  /pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pin|otp|cvv|cvc|jwt|sig|sid|auth)$|secret(?!ar)|token(?!s(?!tr|$)|i[sz]|_?(?:type|count))|authorization|cookie|credential|signature|(?:api|access|private|subscription|(?:en|de)cryption|signing|master|licen[sc]e|auth|aes|hmac|ssh|stripe)[-_]?key|sess(?:ion[-_]?(?:id|key)?|id)$|card[-_]?number|[cx]srf/i;
 /** All in such an object is secret, whereas a `session` or a `passwordPolicy` has much else. */
 const HOLDER_NAME =
-  /(?:pass(?:word|wd|phrase|code)|secret|token|credential|authorization|cookie|key)s?$/i;
+  /(?:pass(?:word|wd|phrase|code)|secret|token|credential|authorization|cookie|key|jwt)s?$/i;
 /** What in such an object only describes the secret. */
-const DESCRIPTION_NAME = /(?:type|message|msg|errors?|scopes?)$|expir/i;
+const DESCRIPTION_NAME = /(?:type|message|msg|errors?|scopes?)$|expir|^(?:name|symbol|decimals)$/i;
 /** A number under it is a count. */
 const COUNT_NAME = /tokens$/i;
 /** Most keys are no secret, so under such a name only a value that looks random is hidden. */
@@ -17,9 +17,12 @@ const KEY_NAME = /(?<!(?:sort|cache|query|row|idempotency|public|publishable|obj
 
 /** A name before `:` or `=`, in JSON, a form, a query, a logged object or prose. */
 const NAME = /(?<![\w%.[\]-])([\w%.[\]-]{1,64})(["']?)(=| {1,8}= {1,8}|\s{0,8}:[\s+]{0,8})/g;
-/** A name that is itself a value: in a list of fields, an HTML tag or a part of a multipart body. */
+/** A name that is itself a value: in a list of fields, a tag or a part of a multipart body. */
 const FIELD =
   /\b(?:name|key)["']?[:=] ?["']([\w.[\]-]{1,64})["'](?:,?\s{0,32}["']?(?:value|content)["']?[:=] ?(?=["'])|\r\n\r\n([^\r]*))/g;
+/** As in a list of headers. Two plain words are a list of fields. */
+const PAIR = /\[["']([\w.-]{1,64})["'], ?["']((?=[^\s"']{0,64}\d)[^\s"']{1,4096})(?=["']\])/g;
+const HTML_FIELD = /<(?:input|meta)\s[^<>]{1,4096}/gi;
 const XML_TAG =
   /<(\/?)(?:[\w-]{1,32}:)?([\w.-]{1,64})(?:\s[^<>]{0,300})?(?<!\/)>(<!\[CDATA\[[^]*?(?:\]\]>|$)|[^<]*(?=<\/)|[^<\s]*…$)?/g;
 
@@ -27,6 +30,7 @@ const QUOTED = /"((?:[^"\\]|\\.)*)"?|'([^']*)'?/y;
 /** As in `"Your password:","next"`, where the quote opens nothing. */
 const STRING_END = /"(?:,\s?"|[}\]])/y;
 const FORM_VALUE = /(?:[^&\s"'#;\\<]|'(?=[\w%])|\\(?!["n]|u0026)|<(?!\/))+/y;
+const STATUS = /: [1-5]\d\d\b/y;
 const NUMBER = /\d+/y;
 const WORD = /[^\s:,;&"'`\\<>()[\]{}]+/y;
 const SCHEME = /(?:bearer|basic|token|api-?key|bot|jwt|negotiate|ntlm) +/iy;
@@ -41,7 +45,8 @@ const MEMBER = /("(?:[^"\\]|\\.)*"?|'[^']*'?|[\w.+/=-]+)(\s{0,8}:)?|[{}[\]]/g;
 
 /** These say that a secret is missing, or how `fetch` treats cookies. */
 const NO_SECRET = /^(?:true|false|null|undefined|include|same-origin|omit|)$/;
-const SENTENCE = /^(?!Bearer |Basic |Token )\p{L}+ [\p{L}\d]/u;
+const SENTENCE =
+  /^(?!Bearer |Basic |Token )\p{L}+ [\p{L}\d]|^(?:[Rr]equired|[Ii]nvalid|[Mm]issing|[Ee]xpired)\.?$/u;
 const PLAIN_WORD = /^(?:\p{L}[\p{Ll}_-]*|[A-Z_]+|\w+(?:Error|Exception)|\P{L}+)[.!?…]?$/u;
 
 /** @param {string} name */
@@ -61,8 +66,9 @@ export function couldBeSecret(value) {
  */
 export function namedSecretsIn(text, keepsSentences) {
   // Most texts are addresses, which every action masks.
-  const inMarkup = /["'<]/.test(text) ? [...fieldsIn(text), ...elementsIn(text)] : [];
-  return [...assignedIn(text), ...inMarkup].filter(span => {
+  const inMarkup = /["'<]/.test(text) ? [fieldsIn, pairsIn, tagsIn, elementsIn] : [];
+  const spans = [assignedIn, ...inMarkup].flatMap(search => [...search(text)]);
+  return spans.filter(span => {
     const value = text.slice(...span);
     return couldBeSecret(value) && !(keepsSentences && SENTENCE.test(value));
   });
@@ -77,6 +83,8 @@ function* assignedIn(text) {
   let holderEnd = 0;
   for (const { 0: whole, 1: written, 2: quote, 3: sign, index } of text.matchAll(NAME)) {
     if (index < valueEnd) continue;
+    // The end of a path, as in `POST /api/session: 500`.
+    if (text[index - 1] === '/' && !quote && spanAt(STATUS, text, index + written.length)) continue;
     const name = written.replace(/(?:\]|%5D)$/, '');
     const start = index + whole.length;
     if (!isSecretName(name) && !(KEY_NAME.test(name) && looksLikeKey(text, start, sign))) continue;
@@ -170,6 +178,32 @@ function* fieldsIn(text) {
     const span = part === undefined ? quotedAt(text, end) : undefined;
     const found = span ?? /** @type {Span} */ ([end - part.length, end]);
     if (!isCount(name, text.slice(...found))) yield found;
+  }
+}
+
+/**
+ * @param {string} text
+ * @returns {Generator<Span>}
+ */
+function* pairsIn(text) {
+  for (const { 0: whole, 1: name, 2: value, index } of text.matchAll(PAIR)) {
+    const end = index + whole.length;
+    if (isSecretName(name) && !isCount(name, value)) yield [end - value.length, end];
+  }
+}
+
+/**
+ * The attributes of a field may come in any order.
+ * @param {string} text
+ * @returns {Generator<Span>}
+ */
+function* tagsIn(text) {
+  for (const { 0: tag, index } of text.matchAll(HTML_FIELD)) {
+    const names = [...tag.matchAll(/\s(?:name|id|type)=["']?([\w.[\]-]{1,64})/g)];
+    const value = /\s(?:value|content)=(?=["'])/.exec(tag);
+    if (!value || !names.some(([, name]) => isSecretName(name))) continue;
+    const span = quotedAt(tag, value.index + value[0].length);
+    if (span) yield [index + span[0], index + span[1]];
   }
 }
 
