@@ -1,6 +1,8 @@
 // The jobs of an agent that has just edited an app, each in one call, against real dev servers.
 
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { onEveryHost } from '../support/hosts.js';
 import { until } from '../support/wait.js';
@@ -128,10 +130,26 @@ function declare(host, name) {
       await shell.ok('verify', server.url, ...PATIENT);
     });
 
+    test('a file that comes after its import, or goes after it, is no fault', async () => {
+      const file = path.join(server.root, 'src/Later.jsx');
+      const styled = `import './plain.css'; export default`;
+      server.edit(button, 'export default', `import './Later.jsx'; ${styled}`);
+      includes(await failure(), 'Later.jsx');
+      fs.writeFileSync(file, 'export default function Later() { return <i /> }');
+      await shell.ok('verify', ...PATIENT);
+      server.edit(button, 'export default', styled);
+      await shell.ok('verify', ...PATIENT);
+      fs.rmSync(file);
+      await shell.ok('verify', ...PATIENT);
+    });
+
     test('an edit of styles mends only their own faults', async () => {
+      await shell.ok('open', server.url);
       await shell.ok('click', 'Save');
+      await shell.eval(`console.error('el.css is not a function')`);
+      await failure();
       server.edit('src/plain.css', 'teal', 'navy');
-      includes(await failure(), 'POST /api/orders 500');
+      assert.match(await failure(), /POST \/api\/orders 500[^]*el\.css is not/);
       server.edit(app, HEADING, `'Later'`);
       assert.match((await shell.run('verify', ...PATIENT)).stderr, /faults from before the edits/);
 

@@ -364,6 +364,7 @@ onEveryHost(
       await inPage(`
         const sound = [new EventSource('/feed'), new WebSocket('/dropped')];
         sound[1].close();
+        new EventSource('/feed?dropped').close();
         const script = Object.assign(document.createElement('script'), { type: 'module', src: '/fallback.js' });
         const failing = [new WebSocket('/socket'), new EventSource('/api/broken'), new Worker('/worker.js'), script];
         document.head.append(script);
@@ -374,10 +375,11 @@ onEveryHost(
         .map(line => line.replace(/^ws:..[^/]+/, ''));
       assert.deepEqual(failed.sort(), [
         '/api/broken (did not connect)',
-        '/fallback.js (200, but it or an import is of the wrong type)',
+        '/fallback.js (200 but unused: check its content type, integrity and imports)',
         '/socket (did not connect)',
         '/worker.js (did not load)',
       ]);
+      assert.doesNotMatch(stdout, /not judged/);
       assert.match(await host.ok('network'), /GET \/feed 200/);
       assert.equal(
         await host.eval(`new WebSocket('/x').constructor === WebSocket && Worker.name`),

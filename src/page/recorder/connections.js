@@ -3,16 +3,15 @@
 import { absoluteUrl, apply, now, wrap } from './natives.js';
 import { addRequest, closeCall } from './requests.js';
 
-/** @type {WeakSet<object>} A socket that is closed before it opens fails, as if it were refused. */
-const closedByPage = new WeakSet();
-let followsClosing = false;
+/** @type {WeakMap<object, import('./requests.js').RequestRecord>} Until each opens or is closed. */
+const opening = new WeakMap();
+/** @type {WeakSet<object>} */
+const closingFollowed = new WeakSet();
 
 /** @param {(socket: WebSocket, protocol: unknown) => boolean} isDevServers Is told of each socket. */
 export function recordConnections(isDevServers) {
   onEachNew('WebSocket', (socket, [, protocol]) => {
-    if (isDevServers(socket, protocol)) return;
-    followClosing();
-    recordOpening(socket, 'websocket', 101);
+    if (!isDevServers(socket, protocol)) recordOpening(socket, 'websocket', 101);
   });
   onEachNew('EventSource', stream => recordOpening(stream, 'eventsource', 200));
   onEachNew('Worker', (worker, [address]) => {
@@ -40,16 +39,6 @@ function onEachNew(name, listener) {
   Reflect.set(window, name, (type.prototype.constructor = type));
 }
 
-function followClosing() {
-  if (followsClosing) return;
-  followsClosing = true;
-  wrap(WebSocket.prototype, 'close', (original, self, args) => {
-    const result = apply(original, self, args);
-    closedByPage.add(self);
-    return result;
-  });
-}
-
 /**
  * @param {WebSocket | EventSource} connection
  * @param {string} type
@@ -57,14 +46,28 @@ function followClosing() {
  */
 function recordOpening(connection, type, status) {
   const record = addRequest({ url: connection.url, type, method: 'GET', time: now() });
+  opening.set(connection, record);
+  followClosing(type === 'websocket' ? WebSocket.prototype : EventSource.prototype);
   // An event stream tries again by itself, and its later ends are no failure.
   connection.addEventListener('open', () => {
-    if (record.status) return;
+    if (!opening.delete(connection)) return;
     delete record.failure;
     closeCall(record, { status, headers: [] });
   });
   connection.addEventListener('error', () => {
-    if (record.status) return;
-    closeCall(record, { failure: closedByPage.has(connection) ? 'cancelled' : 'did not connect' });
+    if (opening.has(connection)) closeCall(record, { failure: 'did not connect' });
+  });
+}
+
+/** @param {object} prototype Closed before it opens, a socket fails and a stream says nothing. */
+function followClosing(prototype) {
+  if (closingFollowed.has(prototype)) return;
+  closingFollowed.add(prototype);
+  wrap(prototype, 'close', (original, self, args) => {
+    const result = apply(original, self, args);
+    const record = opening.get(self);
+    if (record && record.ms === undefined) closeCall(record, { failure: 'cancelled' });
+    opening.delete(self);
+    return result;
   });
 }

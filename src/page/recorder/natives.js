@@ -2,6 +2,7 @@
 
 export const now = performance.now.bind(performance);
 export const startTimer = setTimeout.bind(window);
+export const unrecordedFetch = fetch.bind(window);
 export const stopTimer = clearTimeout.bind(window);
 
 /** At document start there is no content yet, so no script of the page can have run. */

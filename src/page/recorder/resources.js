@@ -9,6 +9,8 @@ import { addRequest, allRequests, isOwnRequest } from './requests.js';
 const SAME_CALL_MS = 100;
 /** @type {Record<string, string>} */
 const TYPES = { navigation: 'document', xmlhttprequest: 'xhr', img: 'image', iframe: 'frame' };
+/** The types of scripts, style sheets and their imports. */
+const CODE = /^(?:script|link|css)$/;
 /** Reading the browser's entries is slow, so they wait for a question, up to this many lists. */
 const LONGEST_BACKLOG = 100;
 
@@ -102,10 +104,11 @@ function noteFailure({ target }) {
  * @param {RequestSummary} record
  */
 function noteRefusal(record) {
-  if (!/^(?:script|link)$/.test(record.type)) return;
+  if (!CODE.test(record.type)) return;
   // A module also fails when one of its imports does, and that import has its own record.
   const isExplained = allRequests().some(
-    ({ type, time, status }) => type === record.type && time >= record.time && (status ?? 0) >= 400,
+    ({ type, time, status }) => CODE.test(type) && time >= record.time && (status ?? 0) >= 400,
   );
-  if (!isExplained) record.failure = `${record.status}, but it or an import is of the wrong type`;
+  if (isExplained) return;
+  record.failure = `${record.status} but unused: check its content type, integrity and imports`;
 }

@@ -31,6 +31,7 @@ export async function checkHealth(call, { texts, absentTexts, waitMs }) {
   const blank = document.body ? isBlank(document.body, isOverlay) : false;
   const [needsReload, error] = [isStuck(), buildError()];
   const { isCutOff = false, hasPassedOverFailure = false } = devServer() ?? {};
+  const isInDoubt = hasPassedOverFailure || faults.failedRequests.some(isDeletedModule);
   return {
     url: mask(location.href),
     title: document.title,
@@ -39,17 +40,22 @@ export async function checkHealth(call, { texts, absentTexts, waitMs }) {
     buildError: error,
     needsReload,
     // A blank page has no state to lose, and one that is cut off says nothing about the code.
-    reloadsFirst: (needsReload && (blank || isCutOff)) || (hasPassedOverFailure && !error),
+    reloadsFirst: (needsReload && (blank || isCutOff)) || (isInDoubt && !error),
     lostServer: devServer()?.connected === false,
     ...faults,
     failedRequests: faults.failedRequests.filter(({ url }) => !images.includes(url)),
     pendingRequests: pendingRequests.slice(0, MOST_PENDING),
-    hadFaults: since > 0 && hadFaultsAsLoaded(roots),
+    hadFaults: updatedAt > 0 && hadFaultsAsLoaded(roots),
     brokenImages: images,
     overflow: findOverflow(),
     missingTexts: texts.filter(text => !findText(text).length),
     unwantedTexts: absentTexts.filter(text => findText(text).length),
   };
+}
+
+/** @param {RequestSummary} request Vite also tries to update a file that nothing imports any more. */
+function isDeletedModule({ url, status }) {
+  return status === 404 && devServer()?.name === 'Vite' && /[?&]t=\d{13}\b/.test(url);
 }
 
 /** @param {(Document | ShadowRoot)[]} roots */
@@ -65,7 +71,8 @@ function hadFaultsAsLoaded(roots) {
  * @returns {boolean} Whether no edit of a style sheet could mend it.
  */
 function isOfScripts(fault) {
-  return 'text' in fault ? !STYLE_FILE.test(fault.text) : /^(?:fetch|xhr)$/.test(fault.type);
+  if ('text' in fault) return !(fault.text.startsWith('[vite]') && STYLE_FILE.test(fault.text));
+  return !/^(?:css|link|image|other)$/.test(fault.type) && !STYLE_FILE.test(fault.url);
 }
 
 /**

@@ -2,6 +2,8 @@
 
 import { STYLE_FILE } from '../../shared/styles.js';
 import { readConsole } from '../console.js';
+import { unrecordedFetch } from '../natives.js';
+import { expectOwnRequest } from '../requests.js';
 
 /** @typedef {{ path: string, acceptedPath?: string }} Update */
 
@@ -23,4 +25,18 @@ export function noteUpdates(server, updates) {
   paths.forEach(path => unapplied.delete(path));
   server.hasPassedOverFailure = unapplied.size > 0;
   if (!paths.every(path => STYLE_FILE.test(path))) server.scriptsUpdatedAt = server.updatedAt;
+}
+
+/**
+ * @param {string} clientUrl
+ * @param {string[]} paths
+ * @returns {Promise<boolean>} Whether all of these modules compile now.
+ */
+export async function areServed(clientUrl, paths) {
+  const answers = paths.map(path => {
+    const { href } = new URL(clientUrl.replace(/\/@vite\/client$/, '') + path);
+    expectOwnRequest(href);
+    return unrecordedFetch(href, { cache: 'no-store' }).catch(() => null);
+  });
+  return (await Promise.all(answers)).every(answer => answer?.ok);
 }
