@@ -355,6 +355,14 @@ onEveryHost(
       assert.match(held, /^ok: .*\nnot judged: GET \/api\/held \(pending\)$/m);
     });
 
+    test('a stream that has yet to say anything does not keep a page from being idle', async () => {
+      host.site.route('/silent', () => {});
+      await host.open('<h1>Orders</h1>');
+      await inPage(`new EventSource('/silent')`);
+      await host.ok('wait', '--idle', '--timeout', 10_000);
+      assert.match(await host.ok('network'), /GET \/silent \(pending\)/);
+    });
+
     test('sockets, streams, workers and modules that fail are faults', async () => {
       host.site.page('/fallback.js', '<h1>The app again</h1>');
       host.site.route('/feed', (_, response) =>

@@ -1,5 +1,6 @@
 // The `wait` method: checks conditions each time the page changes, and says which does not hold.
 
+import { CONNECTION_TYPES } from '../../shared/request-types.js';
 import { matchesUrl } from '../../shared/urls.js';
 import { mask } from '../debug/mask.js';
 import { documentsIn, requestRecords } from '../debug/records.js';
@@ -108,7 +109,8 @@ function matchesAddress(pattern) {
 
 /** @returns {MessagePart[] | undefined} A stream that has begun to answer does not count. */
 function networkActivity() {
-  const { records } = requestRecords(documentsIn());
+  const all = requestRecords(documentsIn()).records;
+  const records = all.filter(({ type }) => !CONNECTION_TYPES.includes(type));
   const open = records.find(({ ms, status, failure }) => ms == null && !status && !failure);
   const recent = records.findLast(
     ({ time, ms }) => performance.now() - time - (ms ?? 0) < QUIET_MS,
