@@ -8,7 +8,7 @@ const SCROLL_METHODS = ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView'];
 /** A late recorder cannot know. */
 let observesLayout = arrival.late;
 let followsScrolling = false;
-let scrolls = 0;
+let hasScrolled = false;
 
 export function followObservers() {
   for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
@@ -24,24 +24,24 @@ export function followScrolling() {
   if (followsScrolling) return;
   followsScrolling = true;
   for (const name of SCROLL_METHODS) {
-    for (const owner of [window, Element.prototype]) wrap(owner, name, countScroll);
+    for (const owner of [window, Element.prototype]) wrap(owner, name, noteScroll);
   }
   for (const name of ['scrollTop', 'scrollLeft']) {
     const property = Object.getOwnPropertyDescriptor(Element.prototype, name) ?? {};
-    wrap(property, 'set', countScroll);
+    wrap(property, 'set', noteScroll);
     Reflect.defineProperty(Element.prototype, name, property);
   }
 }
 
 /** @type {Parameters<typeof wrap>[2]} */
-function countScroll(original, self, args) {
-  if (activeWatch()) scrolls++;
+function noteScroll(original, self, args) {
+  if (activeWatch()) hasScrolled = true;
   return apply(original, self, args);
 }
 
 /** @returns {LayoutWork} Each scroll is told once. */
 export function takeLayoutWork() {
-  const work = { observesLayout, hasScrolled: scrolls > 0 };
-  scrolls = 0;
+  const work = { observesLayout, hasScrolled };
+  hasScrolled = false;
   return work;
 }

@@ -1,5 +1,6 @@
 // The list of requests, with the headers and bodies of the latest fetch and XHR calls.
 
+import { CALL_TYPES } from '../shared/request-types.js';
 import { now, shortened, startOf } from './natives.js';
 import { Ring } from './ring.js';
 
@@ -28,7 +29,7 @@ let lastId = 0;
  */
 export function addRequest(facts) {
   const record = { ...facts, id: ++lastId, url: shortened(facts.url, LONGEST_URL) };
-  const isCall = ['fetch', 'xhr', 'websocket', 'eventsource'].includes(facts.type);
+  const isCall = CALL_TYPES.includes(facts.type);
   (isCall || facts.failure || (facts.status ?? 0) >= 400 ? calls : files).add(record);
   return record;
 }

@@ -1,5 +1,6 @@
 // The calls whose answers a verdict must not be ahead of.
 
+import { CALL_TYPES } from '../../shared/request-types.js';
 import { POLL_MS } from '../settle/patience.js';
 import { requestRecords } from './records.js';
 
@@ -8,7 +9,6 @@ const LONGEST_CALL_MS = 5000;
 /** For the page to draw what an answer has brought, or to make its next call. */
 const AFTERMATH_MS = 50;
 const CHECK_MS = 5 * POLL_MS;
-const AWAITED = ['fetch', 'xhr', 'websocket', 'eventsource'];
 
 /**
  * @param {import('../call.js').Call} call
@@ -28,5 +28,5 @@ export async function awaitOpenCalls(call, documents, waitMs) {
 
 /** @param {RequestSummary} request The overlay of Next.js makes calls of its own. */
 function isOpen({ type, ms, url }) {
-  return ms === undefined && AWAITED.includes(type) && !url.includes('/__nextjs');
+  return ms === undefined && CALL_TYPES.includes(type) && !url.includes('/__nextjs');
 }
